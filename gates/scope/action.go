@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"slices"
 	"strings"
 
 	"scopegate.io/scopegate/api/v1alpha1"
@@ -11,23 +12,46 @@ type actionSet uint8
 
 var (
 	allActions     = v1alpha1.Actions()
+	everyAction    = setOf(allActions)
 	defaultActions = bitOf(v1alpha1.ActionPassive) | bitOf(v1alpha1.ActionDiscovery) | bitOf(v1alpha1.ActionActive)
 )
 
-// anyPlace asks about the place alone, as a Finding does.
-const anyPlace actionSet = 0
+const (
+	// anyPlace asks about the place alone, as a Finding does.
+	anyPlace actionSet = 0
+	// unknownAction stands for every class that does not exist. No rule has it.
+	unknownAction actionSet = 1 << 7
+)
 
 // DefaultActions are the classes that an in-scope rule allows unless it names its own.
 func (s *Scope) DefaultActions() []v1alpha1.Action { return s.actions.list() }
 
-// bitOf is 0 for an unknown class.
 func bitOf(action v1alpha1.Action) actionSet {
-	for i, known := range allActions {
-		if action == known {
-			return 1 << i
+	if i := slices.Index(allActions, action); i >= 0 {
+		return 1 << i
+	}
+	return unknownAction
+}
+
+// setOf is empty, which nothing grants, if any class is unknown.
+func setOf(actions []v1alpha1.Action) actionSet {
+	var set actionSet
+	for _, action := range actions {
+		if bitOf(action) == unknownAction {
+			return 0
+		}
+		set |= bitOf(action)
+	}
+	return set
+}
+
+// each yields the set's members.
+func (a actionSet) each(yield func(actionSet) bool) {
+	for i := range allActions {
+		if bit := actionSet(1) << i; a&bit != 0 && !yield(bit) {
+			return
 		}
 	}
-	return 0
 }
 
 func (a actionSet) list() []v1alpha1.Action {

@@ -22,7 +22,7 @@ type Answer struct {
 	scope  *Scope
 	rule   *rule
 	target target.Target
-	part   netip.Prefix
+	part   *netip.Prefix
 	action actionSet
 	// text and cause describe a target that did not parse. cause also says why a Scope is inactive, or a connection refused.
 	text  string
@@ -30,7 +30,7 @@ type Answer struct {
 }
 
 func (s *Scope) answer(q *question, o outcome) Answer {
-	return Answer{Reason: o.reason, Revision: s.revision, scope: s, rule: o.rule, part: o.part, target: q.target, action: q.action}
+	return Answer{Reason: reasons[o.grade], Revision: s.revision, scope: s, rule: o.rule, part: o.part, target: q.target, action: q.action}
 }
 
 func (s *Scope) unreadable(text string, cause error) Answer {
@@ -106,10 +106,10 @@ func (a Answer) subject() string {
 		subject = `"` + target.Redact(a.text) + `"`
 	}
 	subject = text.Cut(text.Line(subject), longestSubject)
-	if !a.part.IsValid() {
+	if a.part == nil {
 		return subject
 	}
-	if part := target.Networks([]netip.Prefix{a.part}); part.Host() != a.target.Host() {
+	if part := target.Networks([]netip.Prefix{*a.part}); part.Host() != a.target.Host() {
 		return part.Host() + " (part of " + subject + ")"
 	}
 	return subject
@@ -134,7 +134,7 @@ func (a Answer) actionMessage(of string) string {
 	const mend = "use another action class, or ask the Scope's owner for this one"
 	switch {
 	case a.rule == nil:
-		return fmt.Sprintf("%s knows no such action class; use one of %s", of, ^actionSet(0))
+		return fmt.Sprintf("%s knows no such action class; use one of %s", of, everyAction)
 	case a.rule.isDeny():
 		return fmt.Sprintf("%s testing of %s is forbidden by %s of %s; %s", a.action, a.subject(), a.rule, of, mend)
 	}

@@ -7,12 +7,10 @@ import (
 	"strings"
 
 	"go4.org/netipx"
-	"golang.org/x/net/publicsuffix"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"scopegate.io/scopegate/api/v1alpha1"
-	"scopegate.io/scopegate/gates/internal/glob"
 	"scopegate.io/scopegate/gates/internal/urlpath"
 	"scopegate.io/scopegate/gates/target"
 )
@@ -55,10 +53,10 @@ func (c *compiler) rule(r *rule, written *v1alpha1.Rule, at where) {
 		err = checkBreadth(r.place)
 	}
 	if err != nil {
-		c.invalid(at().Child(kind), value, err)
+		c.invalid(at().Child(string(kind)), value, err)
 		return
 	}
-	if kind == "cidr" {
+	if kind == kindCIDR {
 		asWritten, _ := netip.ParsePrefix(strings.TrimSpace(value))
 		r.hostBits = asWritten != asWritten.Masked()
 	}
@@ -71,10 +69,10 @@ func (c *compiler) rule(r *rule, written *v1alpha1.Rule, at where) {
 	if written.Paths != nil {
 		r.paths = c.paths(written.Paths, deny, at.child("paths"))
 	}
-	if kind == "asset" && (written.Ports != nil || written.Paths != nil) {
+	if kind == kindAsset && (written.Ports != nil || written.Paths != nil) {
 		c.forbid(at, "an asset has no ports or paths; put the path in the asset's id, or use host")
 	}
-	if kind == "asset" && !deny {
+	if kind == kindAsset && !deny {
 		r.actions = 0
 	}
 	if r.maxSeverity = written.MaxSeverity; r.maxSeverity != "" && r.maxSeverity.Rank() == 0 {
@@ -89,8 +87,11 @@ func (c *compiler) rule(r *rule, written *v1alpha1.Rule, at where) {
 	}
 }
 
-func (c *compiler) onePlace(written *v1alpha1.Rule, at where) (kind, value string) {
-	for _, f := range [...]struct{ kind, value string }{{"host", written.Host}, {"cidr", written.CIDR}, {"asset", written.Asset}} {
+func (c *compiler) onePlace(written *v1alpha1.Rule, at where) (kind placeKind, value string) {
+	for _, f := range [...]struct {
+		kind  placeKind
+		value string
+	}{{kindHost, written.Host}, {kindCIDR, written.CIDR}, {kindAsset, written.Asset}} {
 		if f.value == "" {
 			continue
 		}
@@ -106,68 +107,13 @@ func (c *compiler) onePlace(written *v1alpha1.Rule, at where) (kind, value strin
 	return kind, value
 }
 
-// parsePlace reads a rule's host, cidr or asset. A * may span labels only where broad is set.
-func parsePlace(kind, value string, broad bool) (place, error) {
-	if kind == "asset" {
-		id := target.AssetID(value)
-		if id == "" || strings.Contains(id, "*") {
-			return place{}, errors.New("an asset is a plain id that takes in all below it, such as github.com/acme/app; it has no wildcard")
-		}
-		return place{asset: id}, nil
-	}
-	t, err := target.Parse(value)
-	switch {
-	case err != nil:
-		return place{}, err
-	case t.Scheme() != "" || len(t.Ports()) > 0 || t.Path() != "" || strings.ContainsAny(value, "@?#") || strings.Contains(value, "//"):
-		return place{}, errors.New("write the " + kind + " alone, and put ports and paths in their own fields")
-	case len(t.Networks()) == 1:
-		return place{network: t.Networks()[0]}, nil
-	case len(t.Networks()) > 1:
-		return place{}, errors.New("write a range as one rule for each of its CIDRs")
-	case kind == "cidr":
-		return place{}, errors.New("it is not an address or a CIDR; a name goes in host")
-	case broad:
-		return place{host: glob.Broad(t.Name())}, nil
-	}
-	return place{host: glob.Narrow(t.Name())}, nil
-}
-
-var mappedIPv4 = netip.MustParsePrefix("::ffff:0:0/96")
-
-// checkBreadth refuses allows that nobody could have the right to grant.
-func checkBreadth(p place) error {
-	switch {
-	case p.network.IsValid() && (p.network.Bits() == 0 || p.network.Overlaps(mappedIPv4)):
-		return errors.New("it would allow every address; list the networks that may be tested")
-	case p.host.IsName():
-		return nil
-	}
-	if suffix, private := spansRegistrants(p.host); suffix && !private {
-		return errors.New("it would allow strangers' domains; a * must sit below a fixed registrable domain, as in *.example.com")
-	}
-	return nil
-}
-
-// spansRegistrants reports whether a wildcard's fixed part is a public suffix, and if so whether
-// it is a private entry of the list, such as github.io.
-func spansRegistrants(names glob.Glob) (suffix, private bool) {
-	domain := names.Domain()
-	if domain == "" {
-		return true, false
-	}
-	// A child is looked up, because entries such as *.ck make a suffix of each child.
-	found, icann := publicsuffix.PublicSuffix("_." + domain)
-	return len(found) >= len(domain), !icann && strings.Contains(found, ".")
-}
-
 func (c *compiler) actions(written []v1alpha1.Action, at where) actionSet {
 	if written != nil && len(written) == 0 {
 		c.forbid(at, "an empty list is ambiguous; name an action class or leave the field out")
 	}
 	var set actionSet
 	for i, action := range written {
-		if bitOf(action) == 0 {
+		if bitOf(action) == unknownAction {
 			c.errors = append(c.errors, field.NotSupported(at().Index(i), string(action), allActions))
 		}
 		set |= bitOf(action)
@@ -241,7 +187,7 @@ func (c *compiler) except(r *rule, written []string, at where) {
 func (c *compiler) uploadHosts(written []string) []rule {
 	rules := make([]rule, len(written))
 	for i, value := range written {
-		p, err := parsePlace("host", value, false)
+		p, err := parsePlace(kindHost, value, false)
 		if err == nil {
 			err = checkBreadth(p)
 		}

@@ -52,7 +52,7 @@ func (m *assetMap) below(id string) []string {
 		if !strings.HasPrefix(other, id) {
 			break
 		}
-		if other != id && slices.Contains(assetAncestors(other), id) {
+		if other != id && takesIn(id, other) {
 			ids = append(ids, other)
 		}
 	}
@@ -104,11 +104,8 @@ func (c comparison) gainAtAsset(id string) (Gain, bool) {
 		if c.locates(text) {
 			return Gain{Example: text, Use: UseFinding}, true
 		}
-		actions := slices.DeleteFunc(slices.Clone(allActions), func(action v1alpha1.Action) bool {
-			return !c.after.permits(text, UseScan, action) || c.before.permits(text, UseScan, action)
-		})
-		if len(actions) > 0 {
-			return Gain{Example: text, Use: UseScan, Actions: actions}, true
+		if actions := c.permits(text, UseScan, everyAction); actions != 0 {
+			return Gain{Example: text, Use: UseScan, Actions: actions.list()}, true
 		}
 	}
 	return Gain{}, false

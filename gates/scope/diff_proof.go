@@ -30,7 +30,8 @@ func (c comparison) predecessors(allow *rule, want *reach) []*rule {
 // that names, subtrees and plain paths make, but not for every overlap of other patterns, nor for
 // paths that servers read in several ways.
 func (c comparison) leftOpen(changed *rule, nearby []*rule, sampledAll bool) bool {
-	if changed.isDeny() && len(c.after.allows.near(changed.place, noPath))+len(c.after.uploads.near(changed.place, noPath))+len(c.assets().marks.near(changed.place, noPath)) == 0 {
+	isNear := func(x *index) bool { return len(x.near(changed.place, noPath)) > 0 }
+	if changed.isDeny() && !isNear(&c.after.allows) && !isNear(&c.after.uploads) && !isNear(&c.assets().marks) {
 		return false
 	}
 	if slices.ContainsFunc(nearby, (*rule).hasAmbiguousPath) && len(changed.paths) > 0 {
@@ -53,9 +54,9 @@ func (c comparison) redundantInSum(changed *rule) bool {
 	}
 	// Only ports, paths and actions are asked about, so the host does not matter.
 	for t := range sampleTargets(target.Target{}, slices.Concat([]*rule{changed}, denies, allows)) {
-		for _, action := range append([]v1alpha1.Action{""}, allActions...) {
-			q := question{target: t, action: bitOf(action), upload: changed.list == v1alpha1.ListUploadHosts}
-			if q.concerns(changed) && q.granted(allows).reason != v1alpha1.ReasonInScope && !slices.ContainsFunc(denies, q.concerns) {
+		q := question{target: t, upload: changed.list == v1alpha1.ListUploadHosts}
+		for _, q.action = range slices.AppendSeq([]actionSet{anyPlace}, everyAction.each) {
+			if q.concerns(changed) && q.granted(allows).grade != inScope && !slices.ContainsFunc(denies, q.concerns) {
 				return false
 			}
 		}
@@ -67,9 +68,9 @@ func (c comparison) redundantInSum(changed *rule) bool {
 func (q *question) concerns(r *rule) bool {
 	q.readPath()
 	if r.isDeny() {
-		return q.against(r).reason != ""
+		return q.against(r).grade != noSay
 	}
-	return q.granted([]*rule{r}).reason == v1alpha1.ReasonInScope
+	return q.granted([]*rule{r}).grade == inScope
 }
 
 func (r *rule) hasPattern() bool {
@@ -82,16 +83,4 @@ func (r *rule) hasAmbiguousPath() bool {
 		readings, _ := urlpath.Readings(path)
 		return len(readings) != 1
 	})
-}
-
-// sharesPathWith errs towards yes, by ignoring case.
-func (r *rule) sharesPathWith(other *rule) bool {
-	for _, path := range r.paths {
-		for _, otherPath := range other.paths {
-			if a, b := urlpath.Fold(path), urlpath.Fold(otherPath); urlpath.Under(a, b) || urlpath.Under(b, a) {
-				return true
-			}
-		}
-	}
-	return len(r.paths) == 0 || len(other.paths) == 0
 }

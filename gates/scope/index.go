@@ -10,7 +10,6 @@ import (
 	"github.com/gaissmai/bart"
 
 	"scopegate.io/scopegate/gates/internal/glob"
-	"scopegate.io/scopegate/gates/target"
 )
 
 // index finds the rules for a place without scanning the others.
@@ -126,14 +125,14 @@ func (x *index) touching(names glob.Glob, want *reach) []*rule {
 		return x.covering(nil, names, want)
 	}
 	var rules []*rule
-	start := literalStart(names)
+	start := names.Head()
 	visit := func(d *domain) {
 		if d == nil {
 			return
 		}
 		for _, r := range slices.Concat(d.exact.reached(want), d.subtree.reached(want), d.patterns.reached(want)) {
 			// Most of a domain's many patterns differ in how they start, which is quick to see.
-			if other := literalStart(r.host); !strings.HasPrefix(start, other) && !strings.HasPrefix(other, start) {
+			if other := r.host.Head(); !strings.HasPrefix(start, other) && !strings.HasPrefix(other, start) {
 				continue
 			}
 			if _, ok := r.host.Meet(names); ok {
@@ -150,11 +149,11 @@ func (x *index) touching(names glob.Glob, want *reach) []*rule {
 		}
 		visit(x.domains[reverse(key)])
 	}
-	for parent := fixed; parent != ""; {
+	for parent := fixed; parent != ""; parent = parentOf(parent) {
 		visit(x.domains[parent])
-		if parent = parentOf(parent); parent == "" {
-			visit(x.domains[""])
-		}
+	}
+	if fixed != "" { // Otherwise it was among the keys.
+		visit(x.domains[""])
 	}
 	return rules
 }
@@ -182,6 +181,11 @@ func (x *index) within(network netip.Prefix, want *reach) []*rule {
 	return rules
 }
 
+// overlapping returns the rules that share an address with network.
+func (x *index) overlapping(network netip.Prefix, want *reach) []*rule {
+	return append(x.around(network, want), x.within(network, want)...)
+}
+
 // over returns the rules that take in all of a place on the network.
 func (x *index) over(p place, want *reach) []*rule {
 	if p.host != "" {
@@ -195,51 +199,15 @@ func (x *index) near(p place, want *reach) []*rule {
 	if p.host != "" {
 		return x.touching(p.host, want)
 	}
-	return append(x.around(p.network, want), x.within(p.network, want)...)
+	return x.overlapping(p.network, want)
 }
 
-// forAsset returns the rules that take in id, the most specific first.
-func (x *index) forAsset(id string) []*rule {
-	var rules []*rule
-	for _, ancestor := range assetAncestors(id) {
-		rules = append(rules, x.assets[ancestor]...)
-	}
-	return rules
-}
-
-// onNetwork returns the host rule that an asset deny amounts to, or nil. With it the deny holds
-// against crawls and odd spellings of the path, where a host rule allows.
-func onNetwork(r *rule) *rule {
-	if !r.isDeny() {
-		return nil
-	}
-	t, err := target.Parse(r.asset)
-	if err != nil || strings.ContainsAny(r.asset, "?#@") || len(t.Networks()) > 1 {
-		return nil
-	}
-	standIn := &rule{list: r.list, source: r, actions: r.actions, ports: t.Ports()}
-	if standIn.host = glob.Glob(t.Name()); standIn.host == "" {
-		standIn.network = t.Networks()[0]
-	}
-	if path := pathPrefix("/"+t.Path(), true); path != "/" {
-		standIn.paths = []string{path, path + ".git"}
-	}
-	return standIn
-}
-
-// literalStart returns the text before a glob's first wildcard, in either of its spellings.
-func literalStart(g glob.Glob) string {
-	for i := range len(g) {
-		if g[i] == '*' || g[i] == '+' {
-			return string(g[:i])
-		}
-	}
-	return string(g)
-}
-
+// parentOf drops a name's first label. Labels are so short that a loop beats a call to strings.
 func parentOf(name string) string {
-	if dot := strings.IndexByte(name, '.'); dot >= 0 {
-		return name[dot+1:]
+	for i := range len(name) {
+		if name[i] == '.' {
+			return name[i+1:]
+		}
 	}
 	return ""
 }

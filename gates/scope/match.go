@@ -10,43 +10,41 @@ import (
 
 // Match says whether a scan of this action class may touch the target that text names.
 func (s *Scope) Match(text string, action v1alpha1.Action, now time.Time) Answer {
-	var q question
-	var err error
-	switch q.target, err = target.Parse(text); {
-	case err == nil && q.target.Path() == "" && len(q.target.Ports()) == 0:
-		// Any asset deny on a bare host has a host rule that stands in for it.
-		return s.scan(&q, action, now)
-	case err == nil:
-		return s.withAssetDenies(s.scan(&q, action, now), text, bitOf(action))
-	case !s.activeAt(now):
+	if !s.activeAt(now) {
 		return s.Active(now)
 	}
-	return s.unreadable(text, err)
+	t, err := target.Parse(text)
+	if err != nil {
+		return s.unreadable(text, err)
+	}
+	q := question{target: t, action: bitOf(action)}
+	// Any asset deny on a bare host has a host rule that stands in for it.
+	if len(s.denies.assets) == 0 || t.Path() == "" && len(t.Ports()) == 0 && !hasQueryOrUser(text) {
+		return s.decide(&q)
+	}
+	return s.withAssetDenies(s.decide(&q), text, q.action)
 }
 
 // MatchTarget is Match for a target that is already read. A set passes only if all of it does.
 func (s *Scope) MatchTarget(t target.Target, action v1alpha1.Action, now time.Time) Answer {
-	return s.scan(&question{target: t}, action, now)
+	return s.scan(&question{target: t, action: bitOf(action)}, now)
 }
 
 // MatchEnumeration says whether the names of a wildcard may be listed from third parties' data.
 // Carve-outs within it do not count, since no traffic reaches them.
 func (s *Scope) MatchEnumeration(wildcard target.Target, now time.Time) Answer {
-	return s.scan(&question{target: wildcard, typical: true, offline: true}, v1alpha1.ActionPassive, now)
+	return s.scan(enumerationOf(wildcard), now)
 }
 
 // MatchUpload says whether a plain HTTP client may send results to t: it must be one of the
 // upload hosts, and no out-of-scope rule may stand against the action class there.
 func (s *Scope) MatchUpload(t target.Target, action v1alpha1.Action, now time.Time) Answer {
-	return s.scan(&question{target: t, upload: true}, action, now)
+	return s.scan(&question{target: t, action: bitOf(action), upload: true}, now)
 }
 
-func (s *Scope) scan(q *question, action v1alpha1.Action, now time.Time) Answer {
+func (s *Scope) scan(q *question, now time.Time) Answer {
 	if !s.activeAt(now) {
 		return s.Active(now)
-	}
-	if q.action = bitOf(action); q.action == anyPlace {
-		return s.answer(q, outcome{reason: v1alpha1.ReasonActionNotAllowed})
 	}
 	return s.decide(q)
 }
@@ -73,27 +71,8 @@ func (s *Scope) Locate(text string) Answer {
 			answer.Reason, answer.rule = v1alpha1.ReasonInScope, rules[0]
 			// A deny that needs a port holds whether or not a host rule lists the place too.
 			if denied := q.denied(&s.denies); denied.rule != nil {
-				answer.Reason, answer.rule = denied.reason, denied.rule
+				answer.Reason, answer.rule = reasons[denied.grade], denied.rule
 			}
-		}
-	}
-	return answer
-}
-
-// withAssetDenies applies the asset denies that have no host rule to stand in for them.
-func (s *Scope) withAssetDenies(answer Answer, text string, action actionSet) Answer {
-	if !s.valid() || len(s.denies.assets) == 0 || answer.Reason == v1alpha1.ReasonScopeInactive {
-		return answer
-	}
-	id := target.AssetID(text)
-	for _, r := range s.denies.forAsset(id) {
-		switch {
-		case r.sparesAsset(id):
-		case r.actions == 0:
-			answer.Reason, answer.rule = v1alpha1.ReasonOutOfScope, r
-			return answer
-		case r.actions&action != 0 && answer.Allowed():
-			answer.Reason, answer.rule = v1alpha1.ReasonActionNotAllowed, r
 		}
 	}
 	return answer

@@ -2,7 +2,6 @@ package scope_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"scopegate.io/scopegate/api/v1alpha1"
@@ -90,6 +89,16 @@ func TestAssets(t *testing.T) {
 	}.check(t, scanning(s, "Active"))
 }
 
+func TestAnAssetDenyWithAQueryHoldsWithoutPortOrPath(t *testing.T) {
+	s := compile(t, `inScope: [{host: store.test}], outOfScope: [{asset: "https://store.test/?id=1"}]`)
+	want := answers{
+		"InScope":    {"store.test", "store.test?id=2"},
+		"OutOfScope": {"https://store.test/?id=1", "store.test?id=1", "market://store.test?id=1&x"},
+	}
+	want.check(t, scanning(s, "Active"))
+	want.check(t, s.Locate)
+}
+
 func TestActionsAreIndependentAndSpareFindings(t *testing.T) {
 	s := compile(t, `actions: [Active], inScope: [{host: a.test}, {host: b.test, actions: [Passive]}, {host: c.test}],
 		outOfScope: [{host: c.test, actions: [Active]}]`)
@@ -133,28 +142,11 @@ func largeScope(rules int) *v1alpha1.Scope {
 	return &o
 }
 
-func BenchmarkMatch(b *testing.B) {
-	for _, rules := range []int{10, 10_000} {
-		s := scope.Compile(largeScope(rules))
-		for _, c := range []string{"name www.site1.test", "pattern api1-eu.example.com", "address 10.0.1.7", "url https://www.site1.test/a"} {
-			kind, text, _ := strings.Cut(c, " ")
-			b.Run(fmt.Sprintf("%s/%d", kind, rules), func(b *testing.B) {
-				b.ReportAllocs()
-				for b.Loop() {
-					if !s.Match(text, v1alpha1.ActionActive, now).Allowed() {
-						b.Fatal("refused")
-					}
-				}
-			})
-		}
-	}
-}
-
-func BenchmarkCompile10000(b *testing.B) {
-	o := largeScope(10_000)
-	for b.Loop() {
-		if scope.Compile(o).Revision() == "" {
-			b.Fatal("invalid")
+func TestAPlainHostIsMatchedWithoutAllocating(t *testing.T) {
+	s := scope.Compile(largeScope(100))
+	for _, host := range []string{"site1.test", "www.site1.test", "api1-eu.example.com", "pay.site1.test", "other.test"} {
+		if allocations := testing.AllocsPerRun(10, func() { s.Match(host, v1alpha1.ActionActive, now) }); allocations > 0 {
+			t.Errorf("%s: %v allocations", host, allocations)
 		}
 	}
 }

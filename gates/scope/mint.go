@@ -72,11 +72,8 @@ func (s *Scope) mint(t ScopedTarget, actions []v1alpha1.Action, now time.Time) (
 // judge asks about t's port, path and every action on a host, and returns the first refusal.
 func (t ScopedTarget) judge(host target.Target, decide func(*question) Answer) Answer {
 	place := t.target.WithHost(host)
-	answer := t.scope.answer(&question{target: place}, outcome{reason: v1alpha1.ReasonActionNotAllowed})
-	for action := actionSet(1); action != 0; action <<= 1 {
-		if t.actions&action == 0 {
-			continue
-		}
+	answer := t.scope.answer(&question{target: place}, outcome{grade: actionNotAllowed})
+	for action := range t.actions.each {
 		if t.resource == "" {
 			answer = judgeTunnel(place, action, decide)
 		} else if answer = decide(&question{target: place, action: action}); len(t.scope.denies.assets) > 0 {
@@ -103,18 +100,6 @@ func judgeTunnel(place target.Target, action actionSet, decide func(*question) A
 		answer.cause = errHiddenPath
 	}
 	return answer
-}
-
-// setOf is empty, which nothing grants, if any class is unknown.
-func setOf(actions []v1alpha1.Action) actionSet {
-	var set actionSet
-	for _, action := range actions {
-		if bitOf(action) == 0 {
-			return 0
-		}
-		set |= bitOf(action)
-	}
-	return set
 }
 
 func isEndpoint(t target.Target) bool {

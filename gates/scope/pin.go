@@ -49,22 +49,27 @@ func (t ScopedTarget) Pin(address netip.Addr, limit InternalLimit) (ScopedTarget
 	if !answer.Allowed() {
 		return ScopedTarget{}, answer
 	}
+	if cause := t.whyUnreachable(address, limit); cause != nil {
+		answer.Reason, answer.target, answer.cause = v1alpha1.ReasonInternalAddress, target.Address(address), cause
+		return ScopedTarget{}, answer
+	}
+	t.address, t.internal = address, limit
+	return t, answer
+}
+
+// whyUnreachable is nil for a public address, and for an internal one that the Scope and the operator both open.
+func (t ScopedTarget) whyUnreachable(address netip.Addr, limit InternalLimit) error {
 	switch reach := target.ReachOf(address); {
 	case reach == target.ReachPublic:
-		t.address, t.internal = address, limit
-		return t, answer
+		return nil
 	case reach != target.ReachInternal:
-		answer.cause = errNoSingleHost
-	case !t.judge(target.Address(address), s.decide).Allowed():
-		answer.cause = errNotListed
+		return errNoSingleHost
+	case !t.judge(target.Address(address), t.scope.decide).Allowed():
+		return errNotListed
 	case !limit.allows(address):
-		answer.cause = errBeyondAllowed
-	default:
-		t.address, t.internal = address, limit
-		return t, answer
+		return errBeyondAllowed
 	}
-	answer.Reason, answer.target = v1alpha1.ReasonInternalAddress, target.Address(address)
-	return ScopedTarget{}, answer
+	return nil
 }
 
 // decideDenies passes whatever no out-of-scope rule stands against: a name's address need not be listed.
@@ -72,5 +77,5 @@ func (s *Scope) decideDenies(q *question) Answer {
 	if !q.readPath() {
 		return s.unreadable(q.target.String(), errTangledPath)
 	}
-	return s.answer(q, graver(outcome{reason: v1alpha1.ReasonInScope}, q.denied(&s.denies)))
+	return s.answer(q, graver(outcome{grade: inScope}, q.denied(&s.denies)))
 }

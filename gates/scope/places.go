@@ -34,7 +34,7 @@ func NewPlaces(texts []string) (*Places, error) {
 			}
 		}
 		// github.com/acme/app may be either, and a Finding may spell it as either.
-		asset, assetErr := parsePlace("asset", text, false)
+		asset, assetErr := parsePlace(kindAsset, text, false)
 		switch {
 		case !onNetwork && (assetErr != nil || strings.Contains(text, "://")):
 			return nil, fmt.Errorf("%q: %w", target.Redact(text), err)

@@ -46,7 +46,7 @@ func (s *Scope) undenied(allows []*rule) []netip.Prefix {
 	allowed, _ := open.IPSet() // Here and below, only valid prefixes were added.
 	seen := map[*rule]bool{}
 	for _, network := range allowed.Prefixes() {
-		for _, deny := range slices.Concat(s.denies.around(network, everyPath), s.denies.within(network, everyPath)) {
+		for _, deny := range s.denies.overlapping(network, everyPath) {
 			if !seen[deny] {
 				seen[deny] = true
 				open.RemoveSet(deny.addresses())

@@ -15,35 +15,6 @@ import (
 	"scopegate.io/scopegate/gates/text"
 )
 
-// place has exactly one field set.
-type place struct {
-	host    glob.Glob
-	network netip.Prefix
-	asset   string
-}
-
-func (p place) kind() string {
-	switch {
-	case p.host != "":
-		return "host"
-	case p.asset != "":
-		return "asset"
-	}
-	return "cidr"
-}
-
-func (p place) String() string {
-	switch {
-	case p.host != "":
-		return p.host.String()
-	case p.asset != "":
-		return quoteIfOdd(p.asset)
-	case p.network.IsSingleIP():
-		return p.network.Addr().String()
-	}
-	return p.network.String()
-}
-
 // rule is a normalised v1alpha1.Rule.
 type rule struct {
 	list  v1alpha1.RuleList
@@ -79,7 +50,7 @@ func (r *rule) canonical() string {
 }
 
 func (r *rule) where() string {
-	line := r.kind() + " " + r.place.String()
+	line := string(r.kind()) + " " + r.place.String()
 	if len(r.ports) > 0 {
 		line += " ports " + r.ports.String()
 	}
@@ -142,25 +113,6 @@ func (r *rule) sparesNetwork(network netip.Prefix) bool {
 		network = r.network
 	}
 	return r.exceptNetworks != nil && r.exceptNetworks.ContainsPrefix(network)
-}
-
-func (r *rule) sparesAsset(id string) bool {
-	return slices.ContainsFunc(r.except, func(hole place) bool {
-		return hole.asset != "" && slices.Contains(assetAncestors(id), hole.asset)
-	})
-}
-
-// assetAncestors returns id and every id that takes it in, longest first.
-func assetAncestors(id string) []string {
-	ancestors := []string{id}
-	query := strings.IndexAny(id, "?#")
-	for i := len(id) - 1; i >= 0; i-- {
-		inQuery := query >= 0 && i >= query
-		if i == query || inQuery && (id[i] == '&' || id[i] == '#') || !inQuery && id[i] == '/' {
-			ancestors = append(ancestors, id[:max(i, 1)])
-		}
-	}
-	return ancestors
 }
 
 func (r *rule) isDeny() bool { return r.list == v1alpha1.ListOutOfScope }

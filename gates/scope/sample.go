@@ -14,13 +14,6 @@ import (
 	"scopegate.io/scopegate/gates/target"
 )
 
-func placeOf(t target.Target) place {
-	if t.Name() != "" {
-		return place{host: glob.Narrow(t.Name())}
-	}
-	return place{network: t.Networks()[0]}
-}
-
 // sampleHosts returns a host from each region that the nearby rules cut a rule's place into, and
 // false if some region has no sample, as where its name would be too long.
 func sampleHosts(r *rule, nearby []*rule) (hosts []target.Target, complete bool) {
@@ -75,7 +68,7 @@ func sampleAddresses(network netip.Prefix, places []place) []target.Target {
 	var hosts []target.Target
 	for _, edge := range slices.Compact(edges) {
 		if network.Contains(edge) {
-			hosts = append(hosts, target.Networks([]netip.Prefix{netip.PrefixFrom(edge, edge.BitLen())}))
+			hosts = append(hosts, target.Address(edge))
 		}
 	}
 	return hosts

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"scopegate.io/scopegate/gates/internal/urlpath"
 	"scopegate.io/scopegate/gates/text"
 )
 
@@ -78,53 +77,15 @@ func (s *Scope) doubtsAbout(r *rule) []string {
 
 // shadowOver returns a deny that leaves nothing of an allow, or nil.
 func (s *Scope) shadowOver(allow *rule) *rule {
-	var denies []*rule
-	switch {
-	case allow.host != "":
-		denies = s.denies.covering(nil, allow.host, &reach{paths: allow.paths})
-	case allow.asset != "":
+	if allow.asset != "" {
 		if answer := s.Locate(allow.asset); !answer.Allowed() {
 			return answer.rule
 		}
-	default:
-		denies = s.denies.around(allow.network, &reach{paths: allow.paths})
+		return nil
 	}
+	denies := s.denies.over(allow.place, &reach{paths: allow.paths})
 	if i := slices.IndexFunc(denies, func(deny *rule) bool { return deny.subsumes(allow) }); i >= 0 {
 		return denies[i]
 	}
 	return nil
-}
-
-// touches reports whether the rule's place and p overlap.
-func (r *rule) touches(p place) bool {
-	switch {
-	case r.host != "":
-		_, ok := r.host.Meet(p.host)
-		return ok
-	case r.asset != "":
-		return slices.Contains(assetAncestors(p.asset), r.asset) || slices.Contains(assetAncestors(r.asset), p.asset)
-	}
-	return r.network.Overlaps(p.network)
-}
-
-// subsumes reports whether r, which takes in other's hosts, says all that other does there.
-func (r *rule) subsumes(other *rule) bool {
-	if r.hasHoleIn(other) {
-		return false
-	}
-	coversPath := func(path string) bool {
-		if r.isDeny() {
-			path = urlpath.Fold(path)
-		}
-		return slices.ContainsFunc(r.paths, func(prefix string) bool { return urlpath.Under(path, prefix) })
-	}
-	return (r.source == nil || len(r.source.except) == 0) &&
-		(r.actions == 0 || other.actions != 0 && other.actions&^r.actions == 0 && (other.isDeny() || !r.isDeny())) &&
-		(len(r.ports) == 0 || len(other.ports) > 0 && len(other.ports.Without(r.ports)) == 0) &&
-		(len(r.paths) == 0 || len(other.paths) > 0 && !slices.ContainsFunc(other.paths, func(path string) bool { return !coversPath(path) }))
-}
-
-// hasHoleIn reports whether r spares something that other covers.
-func (r *rule) hasHoleIn(other *rule) bool {
-	return slices.ContainsFunc(r.except, func(hole place) bool { return other.touches(hole) && !slices.Contains(other.except, hole) })
 }

@@ -26,7 +26,7 @@ func parseNetworks(text string) (networks []netip.Prefix, ok bool, err error) {
 	case first.Zone() != "":
 		return nil, true, errors.New("an IPv6 zone names no fixed address")
 	case end == len(text):
-		return []netip.Prefix{unmap(netip.PrefixFrom(first, first.BitLen()))}, true, nil
+		return []netip.Prefix{single(first)}, true, nil
 	case text[end] == '-':
 		return parseRange(first.Unmap(), text[end+1:])
 	case !isNumber(text[end+1:]):
@@ -53,6 +53,10 @@ func parseRange(first netip.Addr, end string) ([]netip.Prefix, bool, error) {
 		return nil, true, errors.New("its range does not run upwards within one address family")
 	}
 	return span.Prefixes(), true, nil
+}
+
+func single(address netip.Addr) netip.Prefix {
+	return unmap(netip.PrefixFrom(address, address.BitLen()))
 }
 
 // unmap folds IPv4-mapped IPv6 and clears host bits.

@@ -3,6 +3,7 @@ package target
 import (
 	"errors"
 	"fmt"
+	"net/netip"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -37,9 +38,13 @@ func Parse(text string) (Target, error) {
 		return Target{}, errors.New("it holds a control character")
 	}
 	if networks, ok, err := parseNetworks(text); ok {
-		return Target{networks: networks}, err
+		return newTarget("", details{networks: networks}), err
 	}
+	return parseURL(text)
+}
 
+// parseURL reads a host with any of a scheme, user info, ports and a path.
+func parseURL(text string) (Target, error) {
 	scheme, rest := cutScheme(text)
 	if scheme == "" {
 		rest = strings.TrimPrefix(rest, "//")
@@ -51,15 +56,26 @@ func Parse(text string) (Target, error) {
 	if end := strings.IndexAny(path, "?#"); end >= 0 {
 		path = path[:end]
 	}
-	t, err := parseAuthority(authority, scheme)
+	if err := checkAuthority(authority); err != nil {
+		return Target{}, err
+	}
+	host, ports, hasPorts := cutPorts(authority[strings.IndexByte(authority, '@')+1:])
+	name, networks, err := parseHost(host)
 	if err != nil {
 		return Target{}, err
 	}
-	if scheme == "" && t.name == "" && len(t.ports) == 0 && isNumber(strings.TrimPrefix(strings.TrimSpace(path), "/")) {
+	d := details{scheme: scheme, networks: networks, ports: schemePorts[scheme], path: path}
+	if ports != "" || hasPorts && scheme == "" {
+		span, err := ParsePortRange(ports)
+		if err != nil {
+			return Target{}, err
+		}
+		d.ports = Ports{span}
+	}
+	if scheme == "" && name == "" && !hasPorts && isNumber(strings.TrimPrefix(strings.TrimSpace(path), "/")) {
 		return Target{}, errors.New("its number after the / could be a path or a prefix length; write a plain CIDR, or a URL with its scheme")
 	}
-	t.scheme, t.path = scheme, path
-	return t, nil
+	return newTarget(name, d), nil
 }
 
 func cutScheme(text string) (scheme, rest string) {
@@ -75,28 +91,16 @@ func cutScheme(text string) (scheme, rest string) {
 	return strings.ToLower(scheme), rest
 }
 
-func parseAuthority(authority, scheme string) (Target, error) {
+func checkAuthority(authority string) error {
 	switch {
 	case strings.Contains(authority, `\`):
-		return Target{}, errors.New("parsers disagree on a backslash before the path")
+		return errors.New("parsers disagree on a backslash before the path")
 	case strings.ContainsFunc(authority, unicode.IsSpace):
-		return Target{}, errors.New("it has white space in its host")
+		return errors.New("it has white space in its host")
 	case strings.Count(authority, "@") > 1:
-		return Target{}, errors.New("parsers disagree on more than one @ before the host")
+		return errors.New("parsers disagree on more than one @ before the host")
 	}
-	host, ports, hasPorts := cutPorts(authority[strings.IndexByte(authority, '@')+1:])
-	t, err := parseHost(host)
-	if err != nil {
-		return Target{}, err
-	}
-	if !hasPorts || ports == "" && scheme != "" {
-		return t.WithPorts(schemePorts[scheme]), nil
-	}
-	r, err := ParsePortRange(ports)
-	if err != nil {
-		return Target{}, err
-	}
-	return t.WithPorts(Ports{r}), nil
+	return nil
 }
 
 func cutPorts(hostPort string) (host, ports string, found bool) {
@@ -107,23 +111,23 @@ func cutPorts(hostPort string) (host, ports string, found bool) {
 	return hostPort[:colon], hostPort[colon+1:], true
 }
 
-func parseHost(host string) (Target, error) {
+func parseHost(host string) (name string, networks []netip.Prefix, err error) {
 	if inner, bracketed := strings.CutPrefix(host, "["); bracketed {
 		inner, closed := strings.CutSuffix(inner, "]")
 		networks, ok, err := parseNetworks(inner)
 		if !closed || !ok || !strings.Contains(inner, ":") {
-			return Target{}, errors.New("its brackets hold no IPv6 address")
+			return "", nil, errors.New("its brackets hold no IPv6 address")
 		}
-		return Target{networks: networks}, err
+		return "", networks, err
 	}
 	if strings.Contains(host, ":") {
-		return Target{}, errors.New("it has a stray colon; an IPv6 address with a port or path goes in brackets")
+		return "", nil, errors.New("it has a stray colon; an IPv6 address with a port or path goes in brackets")
 	}
 	if networks, ok, err := parseNetworks(strings.TrimSuffix(host, ".")); ok {
-		return Target{networks: networks}, err
+		return "", networks, err
 	}
-	name, err := normaliseName(host)
-	return Target{name: name}, err
+	name, err = normaliseName(host)
+	return name, nil, err
 }
 
 func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }

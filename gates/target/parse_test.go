@@ -1,6 +1,7 @@
 package target_test
 
 import (
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -76,6 +77,23 @@ func TestParseRefusesWithTheCause(t *testing.T) {
 	for text, want := range refusals {
 		if got, err := target.Parse(text); err == nil || !strings.Contains(err.Error(), want) || !got.IsZero() {
 			t.Errorf("Parse(%q) = %q, %v; want an error with %q", text, got, err, want)
+		}
+	}
+}
+
+// A name that is already normal takes a short cut, which a trailing dot keeps it from.
+func TestPlainNamesAreReadAsOthersAre(t *testing.T) {
+	labels := []string{"a", "_", "-", "-1", "1", "1a", "0x1", "192.0.2.1", "", strings.Repeat("a", 63), strings.Repeat("a", 64)}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 5000 {
+		name := make([]string, 1+random.IntN(6))
+		for i := range name {
+			name[i] = labels[random.IntN(len(labels))]
+		}
+		text := strings.Join(name, ".")
+		got, _ := target.Parse(text)
+		if want, _ := target.Parse(text + "."); !strings.HasSuffix(text, ".") && !reflect.DeepEqual(got, want) {
+			t.Fatalf("Parse(%q) = %q, want %q", text, got, want)
 		}
 	}
 }

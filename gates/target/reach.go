@@ -40,14 +40,6 @@ var (
 	broadcast = netip.MustParseAddr("255.255.255.255")
 )
 
-// Address returns the target made of one address.
-func Address(address netip.Addr) Target {
-	if !address.IsValid() {
-		return Target{}
-	}
-	return Target{networks: []netip.Prefix{unmap(netip.PrefixFrom(address, address.BitLen()))}}
-}
-
 // ReachOf returns the most guarded reach of an address and of those embedded in it.
 func ReachOf(address netip.Addr) Reach {
 	address = address.Unmap().WithZone("")

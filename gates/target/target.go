@@ -12,12 +12,43 @@ import (
 // Target is a set of hosts, with the ports and the path that are stated for them.
 // The zero value has no host, and no Scope allows it.
 type Target struct {
+	_ [0]func() // == would compare pointers.
+	// A Target is copied many times in one match, so it is kept to what fits in registers.
+	name string
+	// more is nil for a bare name. It is shared between copies, and never changed.
+	more *details
+}
+
+type details struct {
 	scheme   string
-	name     string
 	networks []netip.Prefix
 	ports    Ports
 	path     string
 	subtree  bool
+}
+
+var noDetails details
+
+func newTarget(name string, d details) Target {
+	if d.scheme == "" && len(d.networks) == 0 && len(d.ports) == 0 && d.path == "" {
+		return Target{name: name}
+	}
+	return Target{name: name, more: new(d)}
+}
+
+func (t Target) details() *details {
+	if t.more == nil {
+		return &noDetails
+	}
+	return t.more
+}
+
+// Address returns the target made of one address.
+func Address(address netip.Addr) Target {
+	if !address.IsValid() {
+		return Target{}
+	}
+	return newTarget("", details{networks: []netip.Prefix{single(address)}})
 }
 
 // Networks returns the target made of these addresses.
@@ -28,60 +59,65 @@ func Networks(networks []netip.Prefix) Target {
 	}
 	// The builder leaves out invalid prefixes, and reports nothing else.
 	merged, _ := set.IPSet()
-	return Target{networks: merged.Prefixes()}
+	return newTarget("", details{networks: merged.Prefixes()})
 }
 
 // IsZero reports whether t has no host.
-func (t Target) IsZero() bool { return t.name == "" && len(t.networks) == 0 }
+func (t Target) IsZero() bool { return t.name == "" && len(t.Networks()) == 0 }
 
 // Scheme is a URL's scheme in lower case, or "".
-func (t Target) Scheme() string { return t.scheme }
+func (t Target) Scheme() string { return t.details().scheme }
 
 // Name is the host name or wildcard, or "" for addresses.
 func (t Target) Name() string { return t.name }
 
 // Networks are the addresses, or nil for a name. Callers must not change them.
-func (t Target) Networks() []netip.Prefix { return t.networks }
+func (t Target) Networks() []netip.Prefix { return t.details().networks }
 
 // Ports is empty where the target states none. Callers must not change them.
-func (t Target) Ports() Ports { return t.ports }
+func (t Target) Ports() Ports { return t.details().ports }
 
 // Port returns the port of a target that states exactly one.
 func (t Target) Port() (uint16, bool) {
-	if len(t.ports) != 1 || t.ports[0].First != t.ports[0].Last {
+	ports := t.Ports()
+	if len(ports) != 1 || ports[0].First != ports[0].Last {
 		return 0, false
 	}
-	return t.ports[0].First, true
+	return ports[0].First, true
 }
 
 // Path is the path as written, without query or fragment, or "" where the target states none.
-func (t Target) Path() string { return t.path }
+func (t Target) Path() string { return t.details().path }
 
 // IsSubtree reports whether the target takes in everything below its path.
-func (t Target) IsSubtree() bool { return t.subtree }
+func (t Target) IsSubtree() bool { return t.details().subtree }
 
 // WithPorts returns t on other ports.
 func (t Target) WithPorts(ports Ports) Target {
-	t.ports = ports
-	return t
+	d := *t.details()
+	d.ports = ports
+	return newTarget(t.name, d)
 }
 
 // WithPath returns t at one path, or at none for "".
 func (t Target) WithPath(path string) Target {
-	t.path, t.subtree = path, false
-	return t
+	d := *t.details()
+	d.path, d.subtree = path, false
+	return newTarget(t.name, d)
 }
 
 // Below returns everything on t's hosts and ports at or below path. Below("/") is the whole site.
 func (t Target) Below(path string) Target {
-	t.path, t.subtree = "/"+strings.TrimPrefix(path, "/"), true
-	return t
+	d := *t.details()
+	d.path, d.subtree = "/"+strings.TrimPrefix(path, "/"), true
+	return newTarget(t.name, d)
 }
 
 // WithHost returns t's ports and path on the hosts of other.
 func (t Target) WithHost(other Target) Target {
-	t.name, t.networks = other.name, other.networks
-	return t
+	d := *t.details()
+	d.networks = other.Networks()
+	return newTarget(other.name, d)
 }
 
 // Host is the name, or the addresses as text.
@@ -90,15 +126,16 @@ func (t Target) Host() string {
 	if t.name != "" {
 		return t.name
 	}
+	networks := t.Networks()
 	var parts []string
-	for _, network := range t.networks[:min(len(t.networks), shown)] {
+	for _, network := range networks[:min(len(networks), shown)] {
 		if network.IsSingleIP() {
 			parts = append(parts, network.Addr().String())
 		} else {
 			parts = append(parts, network.String())
 		}
 	}
-	if len(t.networks) > shown {
+	if len(networks) > shown {
 		parts = append(parts, "…")
 	}
 	return strings.Join(parts, ",")
@@ -106,21 +143,21 @@ func (t Target) Host() string {
 
 // String is the canonical form. It has no user info and no query, where credentials travel.
 func (t Target) String() string {
-	text := t.Host()
-	showPorts := len(t.ports) > 0 && !slices.Equal(t.ports, schemePorts[t.scheme])
-	if strings.Contains(text, ":") && (showPorts || t.scheme != "" || t.path != "") {
+	text, d := t.Host(), t.details()
+	showPorts := len(d.ports) > 0 && !slices.Equal(d.ports, schemePorts[d.scheme])
+	if strings.Contains(text, ":") && (showPorts || d.scheme != "" || d.path != "") {
 		text = "[" + text + "]"
 	}
-	if t.scheme != "" {
-		text = t.scheme + "://" + text
+	if d.scheme != "" {
+		text = d.scheme + "://" + text
 	}
 	if showPorts {
-		text += ":" + t.ports.brief()
+		text += ":" + d.ports.brief()
 	}
-	if t.subtree {
-		return text + strings.TrimSuffix(t.path, "/") + "/**"
+	if d.subtree {
+		return text + strings.TrimSuffix(d.path, "/") + "/**"
 	}
-	return text + t.path
+	return text + d.path
 }
 
 // Redact makes text that may not parse safe to print, by hiding what could be user info or a query.

@@ -10,10 +10,9 @@ type Glob string
 const (
 	anyRun   = '*'
 	labelRun = '+'
-
-	wildcards = "*+"
-	maxLength = 255
 )
+
+const maxLength = 255
 
 // Broad reads every * as any text, dots too.
 func Broad(pattern string) Glob { return Glob(pattern) }
@@ -64,9 +63,15 @@ func (g Glob) Covers(other Glob) bool {
 	if g == other {
 		return true
 	}
-	if len(other) > maxLength || !strings.HasSuffix(string(other), g.tail()) {
-		return false
-	}
+	tail := g.tail()
+	rest, ends := strings.CutSuffix(string(other), tail)
+	g = g[:len(g)-len(tail)]
+	head := g.Head()
+	rest, starts := strings.CutPrefix(rest, head)
+	return starts && ends && len(other) <= maxLength && g[len(head):].consumes(rest)
+}
+
+func (g Glob) consumes(other string) bool {
 	// reached[i] says that the pattern so far can consume other[:i].
 	var reached [maxLength + 1]bool
 	reached[0] = true
@@ -152,7 +157,23 @@ func (g Glob) at(i int) byte {
 	return g[i]
 }
 
-func (g Glob) tail() string { return string(g[strings.LastIndexAny(string(g), wildcards)+1:]) }
+// Head returns the text before the first wildcard.
+func (g Glob) Head() string {
+	end := 0
+	for end < len(g) && !isWildcard(g[end]) {
+		end++
+	}
+	return string(g[:end])
+}
+
+// tail returns the text after the last wildcard.
+func (g Glob) tail() string {
+	start := len(g)
+	for start > 0 && !isWildcard(g[start-1]) {
+		start--
+	}
+	return string(g[start:])
+}
 
 func isWildcard(c byte) bool { return c == anyRun || c == labelRun }
 

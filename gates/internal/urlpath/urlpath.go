@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // maxReadings bounds the work for one path. Ordinary ones have fewer than ten.
@@ -13,7 +14,7 @@ const maxReadings = 512
 
 // Servers and proxies apply some of these, in any order, and some more than once.
 var rewrites = []func(string) string{
-	func(p string) string { return decode(p, "") },
+	Decode,
 	func(p string) string { return strings.ReplaceAll(p, `\`, "/") },
 	func(p string) string { return mapSegments(p, cutAt(";")) },
 	func(p string) string { return mapSegments(p, trimAsWindows) },
@@ -31,12 +32,29 @@ var legacyEscapes = strings.NewReplacer(
 
 // Readings returns every way that a server might read raw, and false if there are too many to tell.
 func Readings(raw string) ([]string, bool) {
-	readings := []string{raw}
-	// U+FFFD stands for any byte that is not UTF-8, which a request on the wire can hold.
-	if !strings.ContainsAny(raw, "%\\; #\uFFFD") && !strings.HasSuffix(raw, ".") &&
-		!strings.Contains(raw, "./") && !strings.Contains(raw, "//") {
-		return readings, true
+	if isPlain(raw) {
+		return []string{raw}, true
 	}
+	return rewriteFully(raw)
+}
+
+// isPlain spots the common case, a path that no rewrite changes, in one pass.
+func isPlain(p string) bool {
+	var previous byte
+	for _, c := range []byte(p) {
+		switch {
+		case c <= ' ', c >= utf8.RuneSelf, c == '%', c == '\\', c == ';', c == '?', c == '#':
+			return false
+		case c == '/' && (previous == '/' || previous == '.'):
+			return false
+		}
+		previous = c
+	}
+	return previous != '.' && strings.HasPrefix(p, "/")
+}
+
+func rewriteFully(raw string) ([]string, bool) {
+	readings := []string{raw}
 	for i := 0; i < len(readings); i++ {
 		for _, rewrite := range rewrites {
 			if next := rewrite(readings[i]); !slices.Contains(readings, next) {
@@ -57,7 +75,14 @@ func Settle(p string) string { return removeDots(decode(p, "/\\;%?#\x00")) }
 func Prefix(p string) string { return path.Clean(Settle(p)) }
 
 // Fold erases case, including that of letters such as ſ whose upper case is ASCII.
-func Fold(p string) string { return strings.ToLower(strings.ToUpper(p)) }
+func Fold(p string) string {
+	for _, c := range []byte(p) {
+		if c >= utf8.RuneSelf {
+			return strings.ToLower(strings.ToUpper(p))
+		}
+	}
+	return strings.ToLower(p)
+}
 
 // Under reports whether p is prefix or lies below it on a segment boundary.
 func Under(p, prefix string) bool {

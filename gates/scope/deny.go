@@ -1,0 +1,90 @@
+package scope
+
+import (
+	"slices"
+
+	"scopegate.io/scopegate/gates/internal/glob"
+	"scopegate.io/scopegate/gates/internal/urlpath"
+	"scopegate.io/scopegate/gates/target"
+)
+
+// denied applies the denies alone.
+func (q *question) denied(denies *index) outcome {
+	if name := q.target.Name(); name != "" {
+		return q.deniedNames(glob.Narrow(name), denies)
+	}
+	return q.deniedNetworks(denies)
+}
+
+func (q *question) deniedNames(names glob.Glob, denies *index) outcome {
+	var buffer [8]*rule
+	var denied outcome
+	want := q.deniesReached()
+	if q.enumeration || names.IsName() {
+		for _, r := range denies.covering(buffer[:0], names, &want) {
+			if !r.spares(names) {
+				denied = graver(denied, q.against(r))
+			}
+		}
+	} else {
+		for _, r := range denies.touching(names, &want) {
+			if !r.spares(names) && !r.spares(r.host) {
+				denied = graver(denied, q.against(r))
+			}
+		}
+	}
+	return denied
+}
+
+func (q *question) deniedNetworks(denies *index) outcome {
+	var denied outcome
+	want := q.deniesReached()
+	for _, network := range q.target.Networks() {
+		for _, r := range denies.overlapping(network, &want) {
+			if !r.sparesNetwork(network) {
+				denied = graver(denied, q.against(r))
+			}
+		}
+	}
+	return denied
+}
+
+// against applies a deny whose host matches.
+func (q *question) against(r *rule) outcome {
+	if r.actions != 0 && r.actions&q.action == 0 || !q.touchesPaths(r) {
+		return outcome{grade: noSay}
+	}
+	ports := q.target.Ports()
+	switch {
+	case len(r.ports) > 0 && len(ports) == 0 && !q.enumeration:
+		return outcome{grade: indeterminate, rule: r}
+	case len(r.ports) > 0 && !r.ports.Overlaps(ports):
+		return outcome{grade: noSay}
+	case r.actions != 0:
+		return outcome{grade: actionNotAllowed, rule: r}
+	}
+	return outcome{grade: outOfScope, rule: r}
+}
+
+func (q *question) touchesPaths(r *rule) bool {
+	if r.source != nil && q.inHoleOf(r.source) {
+		return false
+	}
+	if len(r.paths) == 0 {
+		return true
+	}
+	for _, reading := range q.folded {
+		for _, denied := range r.paths {
+			if urlpath.Under(reading, denied) || q.target.IsSubtree() && urlpath.Under(denied, urlpath.Prefix(reading)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (q *question) inHoleOf(asset *rule) bool {
+	return len(asset.except) > 0 && len(q.readings) > 0 && !slices.ContainsFunc(q.readings, func(reading string) bool {
+		return !asset.sparesAsset(target.AssetID(q.target.Host() + reading))
+	})
+}
