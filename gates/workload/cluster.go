@@ -2,6 +2,7 @@ package workload
 
 import (
 	"fmt"
+	"maps"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -59,8 +60,6 @@ func (c *configMaps) load(name string) (map[string]string, error) {
 	for key, value := range configMap.BinaryData {
 		data[key] = string(value)
 	}
-	for key, value := range configMap.Data {
-		data[key] = value
-	}
+	maps.Copy(data, configMap.Data)
 	return data, nil
 }

@@ -46,14 +46,14 @@ func judge(w Workload, cluster Cluster, now time.Time, read func(*podReader) []*
 	}
 	reader := newPodReader(w.pod, profiles, cluster)
 	containers := read(reader)
-	if !w.keys[targetsKey].set && !anyContainer(containers, v1alpha1.TrustRead, v1alpha1.TrustDeclared, "") {
+	if !w.keys[targetsKey].set && !anyContainer(containers, v1alpha1.TrustRead, v1alpha1.TrustDeclared, noProfile) {
 		return Result{Reason: v1alpha1.ReasonInScope, Message: "it has only helper containers, so it needs no Scope"}
 	}
 
 	result := judgeContainers(w, containers, cluster, now)
 	if result.definite && !anyContainer(containers, v1alpha1.TrustRead, v1alpha1.TrustDeclared) {
 		// An image without a profile is taken for a scanner only if it was confined as one.
-		result.definite = anyContainer(containers, "") && w.NamesScope() && (result.confines || w.wasConfined(cluster))
+		result.definite = anyContainer(containers, noProfile) && w.NamesScope() && (result.confines || w.wasConfined(cluster))
 	}
 	if reader.configMaps.failed && result.Admitted() && result.confines && w.stage != running {
 		result.Reason, result.Message = v1alpha1.ReasonTargetsUnknown, "a ConfigMap that it needs could not be read; try again"
@@ -153,8 +153,7 @@ func firstUnknown(w Workload, containers []*containerReading) (problem string, f
 				c.name, v1alpha1.AnnotationTargets, w.template), true
 		}
 	}
-	dns := w.pod.DNSConfig
-	if dns != nil && len(dns.Nameservers)+len(dns.Searches) > 0 && anyContainer(containers, v1alpha1.TrustRead, v1alpha1.TrustDeclared) {
+	if changesLookUps(w.pod.DNSConfig) && anyContainer(containers, v1alpha1.TrustRead, v1alpha1.TrustDeclared) {
 		return "dnsConfig changes which hosts the names stand for; remove its nameservers and searches", true
 	}
 	return "", false

@@ -46,7 +46,6 @@ func TestCostlyCommandsAreRefusedAtALimit(t *testing.T) {
 
 // The table's cases, with a slip of the hand in each, still get an answer that says why.
 func TestMistypedCommandsGetAnAnswer(t *testing.T) {
-	const rounds = 1
 	random := rand.New(rand.NewPCG(5, 6))
 	slips := []string{"", " ", `""`, "$S", `"$S"`, "$(S)", "-", "--", "=", ",", ":", "/", "*", "[", "{", "@", "#", `\`, "\n", "é"}
 	mistype := func(text string) string {
@@ -60,7 +59,7 @@ func TestMistypedCommandsGetAnAnswer(t *testing.T) {
 	}
 	n, image := newNamespace(t), ""
 	for _, file := range files {
-		for _, c := range slices.Repeat(decode[[]commandCase](t, readFile(t, file)), rounds) {
+		for _, c := range decode[[]commandCase](t, readFile(t, file)) {
 			image = cmp.Or(c.Image, image)
 			c.Image, c.Secrets = image, []string{"S"}
 			if c.Script != "" {

@@ -60,13 +60,7 @@ func (w Workload) ConfigMapNames() []string {
 	}
 	var names []string
 	for _, volume := range w.pod.Volumes {
-		if volume.ConfigMap != nil {
-			names = append(names, volume.ConfigMap.Name)
-		}
-		if volume.Projected == nil {
-			continue
-		}
-		for _, source := range volume.Projected.Sources {
+		for _, source := range projections(&volume) {
 			if source.ConfigMap != nil {
 				names = append(names, source.ConfigMap.Name)
 			}

@@ -25,12 +25,14 @@ type podReader struct {
 	expanded int
 }
 
+// noProfile is the trust of an image with no usable profile.
+const noProfile v1alpha1.Trust = ""
+
 // containerReading is what one container will do.
 type containerReading struct {
 	tool.Reading
 
-	name string
-	// trust is "" for an image with no usable profile.
+	name  string
 	trust v1alpha1.Trust
 	// start and image are what its command started with, and left the files that it leaves.
 	start process.Process

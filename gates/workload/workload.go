@@ -23,7 +23,6 @@ type Workload struct {
 	// template is the field path of the Pod's metadata.
 	template  string
 	suspended bool
-	isPod     bool
 	// labels and networks decide which NetworkPolicies hold its Pods.
 	labels   map[string]string
 	networks []annotation
@@ -75,9 +74,7 @@ func swappedKeysOf(meta *metav1.ObjectMeta) keys {
 
 // FromPod returns a Pod as a Workload.
 func FromPod(pod *corev1.Pod) Workload {
-	w := fromTemplate(&pod.ObjectMeta, &pod.Spec, "metadata")
-	w.isPod = true
-	return w
+	return fromTemplate(&pod.ObjectMeta, &pod.Spec, "metadata")
 }
 
 // FromJob returns a Job as a Workload.

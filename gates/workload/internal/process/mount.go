@@ -1,7 +1,6 @@
 package process
 
 import (
-	"path"
 	"strings"
 )
 
@@ -48,9 +47,4 @@ func (m *Mount) supplies(file string) bool {
 		}
 	}
 	return err != nil
-}
-
-// Within reports whether file is folder or lies below it.
-func Within(file, folder string) bool {
-	return file == folder || folder == "/" && path.IsAbs(file) || strings.HasPrefix(file, folder+"/")
 }

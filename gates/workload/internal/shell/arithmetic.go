@@ -85,7 +85,8 @@ func calculate(operator, left, right string) string {
 	case "%":
 		return strconv.Itoa(x % y)
 	}
-	if x == y && strings.Contains(operator, "=") && operator != "!=" || x < y && (operator[0] == '<' || operator == "!=") || x > y && (operator[0] == '>' || operator == "!=") {
+	holds := map[string]bool{"==": x == y, "!=": x != y, "<": x < y, "<=": x <= y, ">": x > y, ">=": x >= y}
+	if holds[operator] {
 		return "1"
 	}
 	return "0"

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -53,7 +54,7 @@ func (r *reader) startShell(s *state, argv []string) {
 // scriptFile returns the script that a shell is given, unless that is one of the image's tools.
 func (r *reader) scriptFile(s *state, args []string) (source string, toRead bool) {
 	file := s.path(args[0])
-	if !s.files.Supplies(file) && utility(baseName(file)) == nil && r.executeFromImage(s, args) {
+	if !s.files.Supplies(file) && utility(path.Base(file)) == nil && r.executeFromImage(s, args) {
 		return "", false
 	}
 	source, err := s.files.Read(file)

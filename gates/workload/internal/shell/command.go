@@ -137,12 +137,13 @@ func (r *reader) executeFromImage(s *state, argv []string) bool {
 			return true
 		}
 	}
-	if r.executeTool(s, baseName(argv[0]), argv[1:]) {
+	name := path.Base(argv[0])
+	if r.executeTool(s, name, argv[1:]) {
 		return true
 	}
-	run := utility(baseName(argv[0]))
+	run := utility(name)
 	if run != nil {
-		run(r, s, append([]string{baseName(argv[0])}, argv[1:]...))
+		run(r, s, append([]string{name}, argv[1:]...))
 	}
 	return run != nil
 }
@@ -174,5 +175,3 @@ func (r *reader) executeFile(s *state, file string, args []string) {
 	}
 	r.execute(s, slices.Concat(interpreter, []string{file}, args))
 }
-
-func baseName(program string) string { return path.Base(program) }

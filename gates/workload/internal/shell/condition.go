@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -96,7 +97,7 @@ func (r *reader) testOperand(s *state, expression syntax.TestExpr) string {
 		return opaque.Text
 	}
 	text := r.text(s, word)
-	if !s.bash && len(r.image.Tools(baseName(text))) > 0 {
+	if !s.bash && len(r.image.Tools(path.Base(text))) > 0 {
 		r.cannot("its script has %s within [[ ]], which sh may run; run it with bash", text)
 	}
 	return text

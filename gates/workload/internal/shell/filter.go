@@ -143,36 +143,6 @@ func grep(given flags, pattern string, extended bool) transform {
 	}
 }
 
-var (
-	// Escapes within brackets, back-references and word edges differ between implementations.
-	unportable = regexp.MustCompile(`\[[^\]]*\\|\\[^.*/^$\[\]\\(){}|+?s-]|\(\?|[*+?]\?|\n|\{,|\[\[[.=]|\*\*`)
-	// In a basic expression these are special only when escaped, and ^ and $ only at the ends.
-	basicToExtended = strings.NewReplacer(`\\`, `\\`, `\(`, `(`, `\)`, `)`, `\|`, `|`, `\+`, `+`, `\?`, `?`, `\{`, `{`, `\}`, `}`,
-		`(`, `\(`, `)`, `\)`, `|`, `\|`, `+`, `\+`, `?`, `\?`, `{`, `\{`, `}`, `\}`)
-	innerAnchor = regexp.MustCompile(`[^\[|(\\]\^|(^|[^\\])\$[^\\]`)
-	// Go repeats an anchor, where a program sees a plain character or an error.
-	repeatedAnchor = regexp.MustCompile(`(^|[^\[\\])[\^$][*+?{]`)
-)
-
-// posixRegexp returns nil for an expression that Go may read otherwise than the program would.
-func posixRegexp(pattern string, extended bool) *regexp.Regexp {
-	if len(pattern) > 256 || unportable.MatchString(pattern) || !extended && innerAnchor.MatchString(pattern) {
-		return nil
-	}
-	if !extended {
-		pattern = basicToExtended.Replace(pattern)
-		if rest, starred := strings.CutPrefix(pattern, "^*"); starred {
-			pattern = `^\*` + rest
-		}
-	}
-	expression, err := regexp.Compile(pattern)
-	if err != nil || repeatedAnchor.MatchString(pattern) {
-		return nil
-	}
-	expression.Longest()
-	return expression
-}
-
 func cut(given flags) transform {
 	delimiter := "\t"
 	if given.has('d') {
@@ -258,37 +228,4 @@ func (r *reader) order(s *state, argv []string) {
 	} else {
 		s.print(out)
 	}
-}
-
-var (
-	awkRuns    = regexp.MustCompile(`system|getline|@|ARGV|/inet`)
-	awkStrings = regexp.MustCompile(`"[^"/#\\]*(\\[nt][^"/#\\]*)*"`)
-	awkColumn  = regexp.MustCompile(`^\s*\{\s*print \$([1-9])\s*\}\s*$`)
-)
-
-// awk admits a program that can neither run a command nor write a file.
-func (r *reader) awk(s *state, argv []string) {
-	given, operands, ok := splitFlags(argv[1:], "F:v:")
-	if !ok || len(operands) == 0 || opaque.In(operands[0]) || awkRuns.MatchString(strings.Join(operands, " ")) || awkRedirects(operands[0]) {
-		r.refuse(s, "it runs %s with a program that could run commands or write files", argv[0])
-		return
-	}
-	column := awkColumn.FindStringSubmatch(operands[0])
-	if column == nil || len(given) > 0 || len(operands) > 2 {
-		r.harmless(s, argv)
-		return
-	}
-	s.print(r.filtered(s, operands[1:], eachLine(func(line string) string {
-		value, _ := item(strings.FieldsFunc(line, func(c rune) bool { return c == ' ' || c == '\t' }), int(column[1][0]-'1'))
-		return value
-	})))
-}
-
-func awkRedirects(source string) bool {
-	_, printed, _ := strings.Cut(source, "print")
-	// A quote that is not part of a plain string could hide code between two others.
-	if bare := awkStrings.ReplaceAllString(printed, ""); !strings.ContainsAny(bare, `"/#`) && strings.Count(source, `"`) == strings.Count(printed, `"`) {
-		printed = bare
-	}
-	return strings.ContainsAny(strings.NewReplacer("||", "", ">=", "").Replace(printed), "|>")
 }

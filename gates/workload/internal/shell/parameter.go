@@ -65,10 +65,8 @@ func (r *reader) allItems(s *state, p *syntax.ParamExp, items []string, selector
 	if p.Length {
 		return result(count(items), inQuotes)
 	}
-	if separators, set := r.lookUp(s, "IFS"); selector == "*" && inQuotes {
-		if set == failed {
-			separators = defaultIFS
-		}
+	if selector == "*" && inQuotes {
+		separators := r.separators(s)
 		return result(strings.Join(items, separators[:min(1, len(separators))]), true)
 	}
 	for i, text := range items {
@@ -161,14 +159,18 @@ func (r *reader) edit(s *state, p *syntax.ParamExp, value string) string {
 }
 
 func (r *reader) slice(s *state, bounds *syntax.Slice, value string, known bool) string {
-	offset, length := 0, len(value)
-	for i, bound := range []syntax.ArithmExpr{bounds.Offset, bounds.Length} {
-		if bound != nil {
-			number, err := strconv.Atoi(r.arithmetic(s, bound))
-			*[]*int{&offset, &length}[i], known = number, known && err == nil && number >= 0
+	bound := func(expression syntax.ArithmExpr, absent int) int {
+		if expression == nil {
+			return absent
 		}
+		number, err := strconv.Atoi(r.arithmetic(s, expression))
+		if err != nil {
+			return -1
+		}
+		return number
 	}
-	if !known {
+	offset, length := bound(bounds.Offset, 0), bound(bounds.Length, len(value))
+	if !known || offset < 0 || length < 0 {
 		return opaque.Text
 	}
 	value = value[min(offset, len(value)):]

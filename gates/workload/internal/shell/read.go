@@ -9,10 +9,7 @@ import (
 // readLine reads the builtin read.
 func (r *reader) readLine(s *state, args []string) {
 	flags, names, ok := splitFlags(args, "ra:")
-	separators, set := r.lookUp(s, "IFS")
-	if set == failed {
-		separators = defaultIFS
-	}
+	separators := r.separators(s)
 	if len(names) == 0 && !flags.has('a') {
 		names = []string{"REPLY"}
 		separators = ""

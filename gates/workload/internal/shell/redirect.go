@@ -71,7 +71,7 @@ func (r *reader) redirectForGood(s *state, redirects []*syntax.Redirect) {
 	if to.input != nil {
 		s.in = *to.input
 	}
-	r.log.Volatile = append(r.log.Volatile, named(to.opened)...)
+	r.log.Volatile = append(r.log.Volatile, process.Named(to.opened)...)
 	s.print(opaque.Text)
 }
 

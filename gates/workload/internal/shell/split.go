@@ -12,10 +12,7 @@ import (
 
 // split makes fields of pieces, by IFS, and expands patterns in them.
 func (r *reader) split(s *state, pieces []piece) (fields []string) {
-	separators, set := r.lookUp(s, "IFS")
-	if set == failed {
-		separators = defaultIFS
-	}
+	separators := r.separators(s)
 	var field strings.Builder
 	started, afterSpace, patternAt := false, false, -1
 	end := func() {
@@ -61,6 +58,13 @@ func (r *reader) split(s *state, pieces []piece) (fields []string) {
 		end()
 	}
 	return fields
+}
+
+func (r *reader) separators(s *state) string {
+	if value, set := r.lookUp(s, "IFS"); set != failed {
+		return value
+	}
+	return defaultIFS
 }
 
 func splitUnknown(text, separators string) string {

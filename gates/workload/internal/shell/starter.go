@@ -1,11 +1,13 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"scopegate.io/scopegate/gates/workload/internal/opaque"
+	"scopegate.io/scopegate/gates/workload/internal/process"
 )
 
 // leadingFlags splits a starter's own flags from the command that it starts.
@@ -78,7 +80,7 @@ func (r *reader) interpret(s *state, argv []string) {
 		ok = !s.files.Supplies(s.path(args[0] + ".py"))
 	}
 	if !ok || len(args) == 0 || opaque.In(args[0]) || strings.HasPrefix(args[0], "-") ||
-		s.files.Supplies(s.path(args[0])) || !r.executeTool(s, baseName(args[0]), args[1:]) {
+		s.files.Supplies(s.path(args[0])) || !r.executeTool(s, path.Base(args[0]), args[1:]) {
 		r.refuse(s, "it runs %s with a program that no profile describes", argv[0])
 	}
 }
@@ -122,7 +124,7 @@ func (r *reader) xargs(s *state, argv []string) {
 		r.anyNumberOfTimes(s, with([]string{opaque.Words}))
 	}
 	if given.has('P') {
-		r.log.Volatile = append(r.log.Volatile, named(r.log.Written[written:])...)
+		r.log.Volatile = append(r.log.Volatile, process.Named(r.log.Written[written:])...)
 	}
 }
 

@@ -180,23 +180,18 @@ func (r *reader) background(s *state, f func(*state) []*state) {
 	// Shells differ on whether it shares their input.
 	r.subshell(s, false, f)
 	s.in = sameOrText(in, s.in)
-	r.log.Volatile = append(r.log.Volatile, named(r.log.Written[written:])...)
+	r.log.Volatile = append(r.log.Volatile, process.Named(r.log.Written[written:])...)
 	r.watched = append(r.watched, watch{r.log.Read[read:], len(r.log.Written)})
 	r.spend(len(r.log.Volatile) / 8)
 	s.print(opaque.Text)
 	s.status = succeeded
 }
 
-// named leaves out writes to who knows where: an output file's unknown name is taken to be harmless.
-func named(written []string) []string {
-	return slices.DeleteFunc(slices.Clone(written), func(file string) bool { return opaque.Prefix(file) == "" })
-}
-
 func (r *reader) refuseRace(read, written []string) {
 	if len(read) == 0 || !r.spend(len(read)*len(written)/8) {
 		return
 	}
-	written = named(written)
+	written = process.Named(written)
 	if i := slices.IndexFunc(read, func(file string) bool { return process.Matches(written, file) }); i >= 0 {
 		r.cannot("its script writes %s while another command reads it", read[i])
 	}

@@ -211,12 +211,12 @@ func isBrace(part syntax.WordPart) bool {
 }
 
 func (r *reader) braces(s *state, word *syntax.Word) (fields []string) {
-	for one, err := range expand.BracesSeq(nil, word) {
+	for choice, err := range expand.BracesSeq(nil, word) {
 		if err != nil || !r.spend(1) {
 			r.stop("a pair of braces in its script makes too many words")
 			return nil
 		}
-		fields = append(fields, r.split(s, r.expandWord(s, one, false))...)
+		fields = append(fields, r.split(s, r.expandWord(s, choice, false))...)
 	}
 	return fields
 }

@@ -43,12 +43,8 @@ func downloadPath(folder, url, fallback string) string {
 // withVirtualHosts adds the sites that Host headers select on a target's server.
 func withVirtualHosts(t target.Target, headers []string) ([]target.Target, error) {
 	targets := []target.Target{t}
-	for _, header := range headers {
-		name, value, _ := strings.Cut(header, ":")
-		if value = strings.TrimSpace(value); !strings.EqualFold(name, "host") || value == "" {
-			continue
-		}
-		hosts, err := plainTargets(value)
+	for _, host := range hostsIn(headers...) {
+		hosts, err := plainTargets(host)
 		if err != nil {
 			return nil, unreadableError("has a Host header that names no known host")
 		}

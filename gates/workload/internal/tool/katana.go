@@ -16,7 +16,7 @@ var oneSiteExpression = regexp.MustCompile(`^\^(https?|https\?)://((?:[a-z0-9-]|
 var katanaGrammar = grammar{
 	targets: projectDiscoveryTargets,
 	adjust: func(c *call) error {
-		addVirtualHosts(c, "-H")
+		addVirtualHosts(c)
 		return cmp.Or(checkCrawlScope(c), addResolvers(c, "-r"))
 	},
 }

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -157,8 +158,5 @@ func (k keywords) judge(virtualHosts []entry) error {
 	targetsErr := k.fillTargets()
 	hosts, err := k.fillHosts(virtualHosts)
 	k.call.alsoOnHosts(hosts)
-	if targetsErr != nil {
-		return targetsErr
-	}
-	return err
+	return cmp.Or(targetsErr, err)
 }

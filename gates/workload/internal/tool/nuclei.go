@@ -23,7 +23,7 @@ var nucleiGrammar = grammar{
 	adjust: func(c *call) error {
 		readExcludeFiles(c, "-exclude-hosts")
 		keepHonouredExcludes(c)
-		addVirtualHosts(c, "-H")
+		addVirtualHosts(c)
 		if slices.ContainsFunc(slices.Concat(c.values("-templates"), c.values("-tags"), c.values("-type")), networkTemplates.MatchString) {
 			// These templates bring their own ports.
 			c.ports = target.AllPorts()

@@ -36,7 +36,7 @@ var (
 			}
 			readExcludeFiles(c, "-deny")
 			keepHonouredExcludes(c)
-			addVirtualHosts(c, "-H")
+			addVirtualHosts(c)
 			return addResolvers(c, "-r")
 		},
 	}
@@ -174,15 +174,13 @@ func addResolvers(c *call, flag string) error {
 }
 
 // addVirtualHosts makes contacts of the names in Host headers and -sni, which select another site.
-func addVirtualHosts(c *call, headerFlag string) {
-	for _, headers := range c.values(headerFlag) {
+func addVirtualHosts(c *call) {
+	for _, headers := range c.values("-H") {
 		if c.isFile(headers) {
 			headers, _ = c.process.ReadFile(headers) // Unknown headers are taken to be credentials.
 		}
-		for header := range strings.Lines(headers) {
-			if name, host, _ := strings.Cut(header, ":"); strings.EqualFold(strings.TrimSpace(name), "Host") {
-				c.contacts = append(c.contacts, entry{strings.TrimSpace(host), c.program + " Host header"})
-			}
+		for _, host := range hostsIn(headers) {
+			c.contacts = append(c.contacts, entry{host, c.program + " Host header"})
 		}
 	}
 	for _, name := range c.values("-sni") {

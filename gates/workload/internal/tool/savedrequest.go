@@ -30,10 +30,8 @@ func (c *call) readSavedRequest(file entry) (savedRequest, error) {
 	}
 	r := savedRequest{entry: entry{content, origin}, method: line[1], resource: line[2]}
 	_, r.body, _ = strings.Cut(strings.ReplaceAll(content, "\r", ""), "\n\n")
-	for header := range strings.Lines(content) {
-		if name, host, _ := strings.Cut(header, ":"); strings.EqualFold(strings.TrimSpace(name), "host") {
-			r.hosts = append(r.hosts, entry{strings.TrimSpace(host), origin})
-		}
+	for _, host := range hostsIn(content) {
+		r.hosts = append(r.hosts, entry{host, origin})
 	}
 	return r, nil
 }

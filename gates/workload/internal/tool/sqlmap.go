@@ -39,7 +39,7 @@ var sqlmapGrammar = grammar{
 		}
 		targets, err := hostOrWebURL(text)
 		if err == nil && c.has("--force-ssl") && slices.Equal(targets[0].Ports(), target.Port(80)) {
-			targets[0] = targets[0].WithPorts(target.Port(80).Union(target.Port(443)))
+			targets[0] = targets[0].WithPorts(webPorts)
 		}
 		return targets, err
 	},

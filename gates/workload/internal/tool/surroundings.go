@@ -14,7 +14,7 @@ import (
 func (c *call) checkSurroundings() error {
 	env := c.process.Env
 	c.addProxyVariables()
-	if err := CheckVariables(env, c.table.Variables); err != nil {
+	if err := checkVariables(env, c.table.Variables); err != nil {
 		return err
 	}
 	for _, name := range c.table.ProxyVariables {
@@ -40,8 +40,8 @@ func (c *call) addProxyVariables() {
 	}
 }
 
-// CheckVariables fails if a variable that matches one of the patterns may be set.
-func CheckVariables(env process.Env, patterns []string) error {
+// checkVariables fails if a variable that matches one of the patterns may be set.
+func checkVariables(env process.Env, patterns []string) error {
 	for _, pattern := range patterns {
 		if name, set := env.Sets(pattern); set {
 			return fmt.Errorf("the variable %s changes what it does", Shown(name))

@@ -16,30 +16,23 @@ var hostHeaderLine = regexp.MustCompile(`(?i)(?:^|[\n,;]|\\n)\s*host[ \t]*:[ \t]
 func (c *call) hostHeaders(flags ...string) []entry {
 	var hosts []entry
 	for _, e := range c.flagEntries(flags...) {
-		hosts = append(hosts, hostHeadersIn(e)...)
-	}
-	return hosts
-}
-
-func hostHeadersIn(headers entry) []entry {
-	var hosts []entry
-	for _, match := range hostHeaderLine.FindAllStringSubmatch(headers.text, -1) {
-		hosts = append(hosts, entry{match[1], headers.origin})
-	}
-	return hosts
-}
-
-// flagEntries returns the items of the flags that have these names among their spellings.
-func (c *call) flagEntries(flags ...string) []entry {
-	var entries []entry
-	for _, name := range flags {
-		for _, g := range c.given {
-			if g.is(name) {
-				entries = append(entries, c.entriesOf(g)...)
-			}
+		for _, match := range hostHeaderLine.FindAllStringSubmatch(e.text, -1) {
+			hosts = append(hosts, entry{match[1], e.origin})
 		}
 	}
-	return entries
+	return hosts
+}
+
+// hostsIn is hostHeaders for a tool that takes one header on each line.
+func hostsIn(headers ...string) []string {
+	var hosts []string
+	for header := range strings.Lines(strings.Join(headers, "\n")) {
+		name, host, _ := strings.Cut(header, ":")
+		if host = strings.TrimSpace(host); host != "" && strings.EqualFold(strings.TrimSpace(name), "host") {
+			hosts = append(hosts, host)
+		}
+	}
+	return hosts
 }
 
 // alsoOnHosts repeats the targets' ports and paths on other hosts: a virtual host picks the site

@@ -151,7 +151,7 @@ func (r *zapPlanReader) field(field, value string) error {
 	case key == "requestor.requests.method" && !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, strings.ToUpper(value)):
 		r.need(v1alpha1.ActionActive)
 	case key == "requestor.requests.headers":
-		if name, host, _ := strings.Cut(value, ":"); strings.EqualFold(name, "host") {
+		for _, host := range hostsIn(value) {
 			r.contacts = append(r.contacts, r.entry(field, host))
 		}
 	case key == "replacer.rules.matchtype" && (opaque.In(value) || strings.EqualFold(value, "req_header_str")),

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -33,11 +34,41 @@ func (f *Files) Resume(earlier *Files) (matters bool) {
 		case known && !replaced[file]:
 			// It only grew, so its last content holds all the others.
 			f.Write(file, content)
-		case known || earlier.clobbered[file+"\n"] && !earlier.clobbered[file]:
+		case known || earlier.clobbered[file+exactEnd] && !earlier.clobbered[file]:
 			f.Write(file, opaque.Text)
 		default:
 			f.Clobber(file)
 		}
 	}
 	return true
+}
+
+// Inherit takes over what an earlier container left below its folder from, which is this one's to.
+func (f *Files) Inherit(earlier *Files, from, to string) {
+	for _, pattern := range slices.Concat(slices.Sorted(maps.Keys(earlier.clobbered)), earlier.Log.Volatile) {
+		file, exact := strings.CutSuffix(pattern, exactEnd)
+		switch {
+		case Within(file, from):
+			f.Clobber(to + pattern[len(from):])
+		case Matches([]string{pattern}, from+"/") || !exact && !path.IsAbs(file):
+			f.Clobber(to + "/")
+		case Within(file, ImageDir):
+			f.Clobber(to + "/" + opaque.Text + path.Base(pattern))
+		}
+	}
+	for file, content := range earlier.known {
+		if Within(file, from) && !Matches(earlier.Log.Volatile, file) {
+			f.known[to+file[len(from):]] = content
+		}
+	}
+}
+
+// Meanwhile returns the files as another process finds them, at any moment up to now.
+func (f *Files) Meanwhile() *Files {
+	other := f.Clone()
+	other.forget(func(string) bool { return true })
+	// Who knows what earlier such processes have appended to.
+	other.clobbered[opaque.Text] = true
+	other.Log = &Log{Volatile: slices.Concat(f.Log.Volatile, Named(f.Log.Written))}
+	return other
 }
