@@ -116,3 +116,34 @@ func TestWorkloadCases(t *testing.T) {
 		})
 	}
 }
+
+func TestAConditionalFlagExcusesOnlyWithAKnownValue(t *testing.T) {
+	profile := decode[v1alpha1.ScannerProfile](t, `
+spec:
+  images: [webcheck]
+  trust: Read
+  tools:
+    - programs: [webcheck]
+      syntax: GNU
+      reach: Site
+      action: Active
+      arguments: Target
+      flags:
+        - {names: [--deep], action: Active}
+        - {names: [--mode], when: ^passive$, action: Passive}
+        - {names: [--show], when: ^help$, role: NoScan}`)
+	for line, want := range map[string]expectation{
+		"--mode=passive www.example.com":        {Reason: v1alpha1.ReasonInScope, Actions: []v1alpha1.Action{v1alpha1.ActionPassive}},
+		"--mode=$(S) www.example.com":           {Reason: v1alpha1.ReasonInScope, Actions: []v1alpha1.Action{v1alpha1.ActionActive}},
+		"--deep --mode=passive www.example.com": {Reason: v1alpha1.ReasonInScope, Actions: []v1alpha1.Action{v1alpha1.ActionPassive, v1alpha1.ActionActive}},
+		"--show=help":                           {Reason: v1alpha1.ReasonInScope},
+		"--show=$(S)":                           {Reason: v1alpha1.ReasonTargetsUnknown, Message: "names no target"},
+	} {
+		t.Run(line, func(t *testing.T) {
+			n := newNamespace(t)
+			n.profiles = append(n.profiles, profile)
+			job := n.job(command{Image: "webcheck", Command: strings.Fields("webcheck " + line), Secrets: []string{"S"}})
+			want.check(t, workload.Judge(workload.FromJob(job), n, now))
+		})
+	}
+}

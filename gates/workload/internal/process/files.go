@@ -66,6 +66,10 @@ func (f *Files) Read(file string) (string, error) {
 	case Matches(f.Log.Volatile, file):
 		return "", fmt.Errorf("%s may change while it is read", show(file))
 	case known:
+		if f.ReadOnlyRoot && m == nil && !Within(file, SharedMemory) {
+			// The write has failed.
+			f.Log.Doubt(content)
+		}
 		f.Log.Read = append(f.Log.Read, file)
 		f.Log.unpaid += len(content)
 		return content, nil
@@ -97,8 +101,10 @@ func (f *Files) Knows(file string) bool {
 	return known
 }
 
-// Unwritable reports whether a file is missing even if the script wrote it.
-func (f *Files) Unwritable(file string) bool { return f.ReadOnlyRoot && f.mountOf(file) == nil }
+// MayBeMissing reports whether a file was written in a folder that the image may lack, or close to its user.
+func (f *Files) MayBeMissing(file string) bool {
+	return f.Knows(file) && f.mountOf(file) == nil && path.Dir(file) != "/tmp"
+}
 
 // List returns the names in a folder of a read-only volume.
 func (f *Files) List(folder string) (names []string, known bool) {

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -14,7 +15,7 @@ type Log struct {
 	Volatile []string
 	// Replaced lists the files that a script wrote other than by appending.
 	Replaced []string
-	// doubted holds words of output that another shell would have spelled otherwise.
+	// doubted holds the words that were given to Doubt.
 	doubted map[string]bool
 	// unpaid counts the bytes read since the last call of Steps.
 	unpaid int
@@ -27,15 +28,19 @@ func (l *Log) Steps() int {
 	return steps
 }
 
-// Doubt notes text that shells print in different ways.
+// Doubt notes text that shells print in different ways, or that could not be written.
 func (l *Log) Doubt(text string) {
 	if l.doubted == nil {
 		l.doubted = map[string]bool{}
 	}
-	for word := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
+	for _, word := range words(text) {
 		l.doubted[word] = true
 	}
 }
 
-// Doubts reports whether a word may not have reached a program as it was read.
-func (l *Log) Doubts(word string) bool { return l.doubted[word] }
+// Doubts reports whether text may not have reached a program as it was read.
+func (l *Log) Doubts(text string) bool {
+	return slices.ContainsFunc(words(text), func(word string) bool { return l.doubted[word] })
+}
+
+func words(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }

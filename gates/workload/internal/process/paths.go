@@ -14,6 +14,9 @@ const ImageDir = "/(workdir)"
 // HomeDir stands for the home directory of the image's user.
 const HomeDir = ImageDir + "/(home)"
 
+// SharedMemory is a folder among the devices, and stays writable under a read-only root.
+const SharedMemory = "/dev/shm"
+
 // Path makes a file name absolute.
 func (p Process) Path(name string) string {
 	if path.IsAbs(name) || name != "" && opaque.Wild(name[:1]) {

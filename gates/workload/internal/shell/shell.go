@@ -85,6 +85,13 @@ func (r *reader) cannot(format string, words ...string) {
 	r.reading.Cannot(fmt.Sprintf(format, shown...))
 }
 
+// needBash refuses what dash and BusyBox take for a command's name. They go on without its effect.
+func (r *reader) needBash(s *state, construct string) {
+	if !s.bash {
+		r.cannot("its script has %s, which sh may read as a command; run it with bash", construct)
+	}
+}
+
 // spend reports whether reading may go on.
 func (r *reader) spend(steps int) bool {
 	if r.budget.spent += steps + r.log.Steps(); r.budget.spent > maxSteps && !r.stopped {

@@ -209,5 +209,9 @@ func (r *reader) subshell(s *state, captured bool, f func(inner *state) []*state
 	}
 	r.runTraps(end, traps)
 	s.files, s.in, s.status = end.files, end.in, end.status
+	if s.status == succeeded {
+		// With set -e, set -u or ${name:?} it may fail before its last command.
+		s.status = either
+	}
 	return end.out
 }

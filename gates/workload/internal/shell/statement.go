@@ -10,7 +10,7 @@ import (
 	"scopegate.io/scopegate/gates/workload/internal/process"
 )
 
-// list reads statements in order. set -e is ignored, which only adds ways.
+// list reads statements in order. It goes on where set -e would end the shell.
 func (r *reader) list(s *state, statements []*syntax.Stmt) []*state {
 	return r.nested(func() []*state {
 		ways := one(s)
@@ -110,9 +110,7 @@ func (r *reader) compound(s *state, command syntax.Command) []*state {
 			return r.list(s, []*syntax.Stmt{c.Stmt})
 		}
 	case *syntax.ArithmCmd:
-		if !s.bash {
-			r.cannot("its script has (( )), which sh may read as a command; run it with bash")
-		}
+		r.needBash(s, "(( ))")
 		s.status = r.truth(s, c.X)
 	default:
 		r.cannot("line %s of its script has a construct that is not followed", strings.Split(command.Pos().String(), ":")[0])

@@ -18,6 +18,9 @@ type trap struct {
 }
 
 func (r *reader) trap(s *state, args []string) {
+	if len(args) == 1 && opaque.Splits(args[0]) {
+		r.cannot("its script sets a trap that is not known until run time")
+	}
 	if len(args) < 2 || args[0] == "-" || args[0] == "" {
 		return
 	}

@@ -158,6 +158,9 @@ func oneWord(value string) string { return strings.ReplaceAll(value, opaque.Word
 // assignment reads NAME=VALUE in each of its forms.
 func (r *reader) assignment(s *state, a *syntax.Assign) {
 	name := a.Name.Value
+	if a.Append {
+		r.needBash(s, name+"+=")
+	}
 	switch {
 	case a.Index != nil:
 		r.cannot("its script assigns to one element of %s", name)
@@ -191,6 +194,9 @@ func (r *reader) declaration(s *state, d *syntax.DeclClause) {
 	readOnly := variant == "readonly"
 	if _, replaced := s.functions[variant]; replaced || variant == "nameref" {
 		r.cannot("its script uses %s in a way that is not followed", variant)
+	}
+	if variant == "declare" || variant == "typeset" {
+		r.needBash(s, variant)
 	}
 	declare := func(name string, assign func()) {
 		if _, saved := s.shadowed[name]; local && !saved && s.shadowed != nil {

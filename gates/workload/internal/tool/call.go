@@ -88,7 +88,7 @@ func (t *Table) read(program string, args []string, p process.Process, into *Rea
 	}
 	into.Runs = append(into.Runs, Run{Table: t, Program: program, Args: args, Actions: c.actions, Route: c.route(into.Uses[uses:], into.doubts > doubts)})
 	for _, output := range c.outputs {
-		if output != "" && output != "-" && !strings.HasPrefix(output, "/dev/") {
+		if output != "" && output != "-" && (!strings.HasPrefix(output, "/dev/") || process.Within(output, process.SharedMemory)) {
 			p.Files.Clobber(p.Path(output))
 		}
 	}
@@ -118,6 +118,9 @@ func (c *call) read(args []string) (err error) {
 		return err
 	}
 	c.parsed = true
+	if slices.ContainsFunc(c.given, func(g given) bool { return g.Action == v1alpha1.ActionPassive && g.surelyApplies() }) {
+		c.actions[0] = v1alpha1.ActionPassive
+	}
 	// What can be read is still judged, so one unknown does not hide a definite refusal.
 	unknown := []error{c.checkSurroundings()}
 	for _, g := range c.given {
@@ -159,9 +162,9 @@ func (c *call) originOf(g given) string {
 	return c.program + " " + g.name
 }
 
-// need adds an action class.
+// need adds an action class, if it is given one.
 func (c *call) need(action v1alpha1.Action) {
-	if !slices.Contains(c.actions, action) {
+	if action != "" && !slices.Contains(c.actions, action) {
 		c.actions = append(c.actions, action)
 	}
 }

@@ -213,8 +213,9 @@ func curlTargets(c *call, text string) ([]target.Target, error) {
 		}
 	}
 	var targets []target.Target
+	headers := curlHeaders(c)
 	for _, url := range urls {
-		sites, err := withVirtualHosts(url, c.values("-H"))
+		sites, err := withVirtualHosts(url, headers)
 		if err != nil {
 			return nil, err
 		}
@@ -225,6 +226,16 @@ func curlTargets(c *call, text string) ([]target.Target, error) {
 		targets = append(append(targets, sites...), detours...)
 	}
 	return targets, nil
+}
+
+func curlHeaders(c *call) []string {
+	headers := slices.Concat(c.values("-H"), c.values("--expand-header"))
+	for i, header := range headers {
+		if file, listed := strings.CutPrefix(header, "@"); listed {
+			headers[i], _ = c.process.ReadFile(file) // Unknown headers are taken to be credentials.
+		}
+	}
+	return headers
 }
 
 func curlDetours(c *call, url target.Target) ([]target.Target, error) {

@@ -22,9 +22,16 @@ type given struct {
 // is reports whether this is the flag that has name among its spellings.
 func (g given) is(name string) bool { return slices.Contains(g.Names, name) }
 
-// applies is false for a value that the flag's condition rules out.
+// excusingRoles take something off what a command line is judged or warned for.
+var excusingRoles = []v1alpha1.FlagRole{v1alpha1.RoleNoScan, v1alpha1.RoleNoStdin, v1alpha1.RoleNoRedirects, v1alpha1.RoleNoSideTraffic}
+
+// applies is false for a value that the flag's condition rules out. An unknown value excuses nothing.
 func (g given) applies() bool {
-	return g.when == nil || opaque.In(g.value) || g.when.MatchString(g.value)
+	return g.surelyApplies() || opaque.In(g.value) && (!g.restrains() || !slices.Contains(excusingRoles, g.Role))
+}
+
+func (g given) surelyApplies() bool {
+	return g.when == nil || !opaque.In(g.value) && g.when.MatchString(g.value)
 }
 
 // items splits a list.
@@ -190,5 +197,13 @@ func (t *Table) unknownFlag(name string) error {
 
 // restrains reports whether the flag may make a scan do less.
 func (f *flag) restrains() bool {
-	return f.Role != v1alpha1.RoleUnreadable && (f.Action == "" || f.Action == v1alpha1.ActionPassive)
+	return f.Role != v1alpha1.RoleUnreadable && f.addedAction() == ""
+}
+
+// addedAction is "" for Passive, which replaces the tool's own class and adds none.
+func (f *flag) addedAction() v1alpha1.Action {
+	if f.Action == v1alpha1.ActionPassive {
+		return ""
+	}
+	return f.Action
 }

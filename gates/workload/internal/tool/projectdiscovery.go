@@ -108,8 +108,13 @@ func adjustNaabuPorts(c *call) {
 // readExcludeFiles is for a flag that takes either a list or the name of a file.
 func readExcludeFiles(c *call, flag string) {
 	for _, g := range c.given {
-		if g.is(flag) && g.value != "-" && c.isFile(g.value) {
-			_ = c.readList(&c.excludes, g.value, c.originOf(g)) // An exclude that cannot be read excludes nothing.
+		if !g.is(flag) || g.value == "-" || !c.isFile(g.value) {
+			continue
+		}
+		_ = c.readList(&c.excludes, g.value, c.originOf(g)) // An exclude that cannot be read excludes nothing.
+		// The tool takes a missing file's name for a host, and goes on.
+		if c.process.Files.MayBeMissing(c.process.Path(g.value)) {
+			c.reading.Warn(c.originOf(g) + " excludes nothing if its file cannot be written; put it in /tmp or on a volume")
 		}
 	}
 }
@@ -177,7 +182,9 @@ func addResolvers(c *call, flag string) error {
 func addVirtualHosts(c *call) {
 	for _, headers := range c.values("-H") {
 		if c.isFile(headers) {
-			headers, _ = c.process.ReadFile(headers) // Unknown headers are taken to be credentials.
+			// In a folder on a volume any header could also be a file's name, so both count.
+			content, _ := c.process.ReadFile(headers) // Unknown headers are taken to be credentials.
+			headers += "\n" + content
 		}
 		for _, host := range hostsIn(headers) {
 			c.contacts = append(c.contacts, entry{host, c.program + " Host header"})

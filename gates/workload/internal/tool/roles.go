@@ -9,12 +9,7 @@ import (
 )
 
 func (c *call) apply(g given) error {
-	switch {
-	case g.Action == v1alpha1.ActionPassive:
-		c.actions[0] = g.Action
-	case g.Action != "":
-		c.need(g.Action)
-	}
+	c.need(g.addedAction())
 	switch g.Role {
 	case v1alpha1.RoleTarget:
 		c.targets = append(c.targets, c.entriesOf(g)...)
@@ -77,9 +72,6 @@ func (c *call) readList(list *[]entry, name, origin string) error {
 	content, err := c.process.ReadFile(name)
 	if err != nil {
 		return err
-	}
-	if list == &c.excludes && name != "-" && c.process.Files.Unwritable(c.process.Path(name)) {
-		return nil
 	}
 	c.idle = c.idle || list == &c.targets
 	number := 0

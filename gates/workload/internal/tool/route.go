@@ -87,9 +87,7 @@ func (c *call) skim(args []string) {
 		if g.Role == v1alpha1.RoleProxy {
 			c.proxies = append(c.proxies, c.entriesOf(g)...)
 		}
-		if g.Action != "" && g.Action != v1alpha1.ActionPassive {
-			c.need(g.Action)
-		}
+		c.need(g.addedAction())
 	}
 	c.addProxyVariables()
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"scopegate.io/scopegate/gates/target"
+	"scopegate.io/scopegate/gates/workload/internal/opaque"
 )
 
 // sslyzeStartTLSPorts are the ports that some versions use for a target that names none.
@@ -15,9 +16,11 @@ var sslyzeStartTLSPorts = map[string]uint16{
 var sslyzeGrammar = grammar{
 	targets: sslyzeTargets,
 	adjust: func(c *call) error {
-		for _, protocol := range c.values("--starttls") {
-			if port, known := sslyzeStartTLSPorts[protocol]; known {
-				c.defaultPorts = c.defaultPorts.Union(target.Port(port))
+		for _, asked := range c.values("--starttls") {
+			for protocol, port := range sslyzeStartTLSPorts {
+				if asked == protocol || opaque.In(asked) {
+					c.defaultPorts = c.defaultPorts.Union(target.Port(port))
+				}
 			}
 		}
 		c.alsoOnHosts(c.flagEntries("--sni", "--xmpp_to"))

@@ -73,6 +73,9 @@ func locations(config string, p process.Process) []string {
 			user, _, _ = strings.Cut(user, "/")
 			homes = append(homes, "/home/"+user)
 		}
+		if process.Within(place, process.HomeDir) {
+			homes = append(homes, process.HomeDir)
+		}
 		first, _, _ := strings.Cut(rest, "/")
 		if home, _, ok := strings.Cut(place, "/"+first); ok && !opaque.Wild(home) {
 			homes = append(homes, home)

@@ -141,6 +141,9 @@ func (r *zapPlanReader) field(field, value string) error {
 		return fmt.Errorf("%s must start in lower case", Shown(field))
 	case zapReadApart.MatchString(key):
 	case zapSiteField.MatchString(key):
+		if _, site, _ := strings.Cut(value, "://"); strings.HasPrefix(key, "env.") && !strings.Contains(site, "/") {
+			r.reading.Warn("end ZAP's context URL " + Shown(value) + " with a /, or longer host names match it too")
+		}
 		r.targets = append(r.targets, r.entry(field, value))
 	case zapContactField.MatchString(key):
 		r.contacts = append(r.contacts, r.entry(field, value))
@@ -182,12 +185,10 @@ func (r *zapPlanReader) include(expression string) error {
 		schemes = []string{"http", "https"}
 	}
 	host := strings.ReplaceAll(m[2], `\`, "")
-	// ZAP itself appends .* to a context's URLs, so repeating that adds nothing.
-	repeats := r.process.Affords(len(r.targets)/16) && slices.ContainsFunc(r.targets, func(e entry) bool {
-		_, site, _ := strings.Cut(e.text, "://")
-		return strings.TrimSuffix(site, "/") == host
-	})
-	if (!repeats || rest != ".*") && !zapIncludedPath.MatchString(rest) {
+	if rest == ".*" {
+		return fmt.Errorf("includePaths %q also matches every longer host name and port; put a / before the .*", Shown(expression))
+	}
+	if !zapIncludedPath.MatchString(rest) {
 		return open
 	}
 	// ZAP leaves the dots of a context's own URLs bare as well.
@@ -208,9 +209,7 @@ func (r *zapPlanReader) job(job map[string]any) error {
 		return fmt.Errorf("a job of type %q may add hosts or run code", Shown(kind))
 	}
 	// Releases that do not know "enabled" run the job all the same.
-	if action != "" {
-		r.need(action)
-	}
+	r.need(action)
 	err := walkDocument(kind, job, r.field)
 	switch kind {
 	case "spiderAjax", "spiderClient":

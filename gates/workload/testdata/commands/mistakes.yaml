@@ -41,6 +41,32 @@
 - {command: [bash, -c, "declare -r H=payments.example.com\nexport H=www.example.com\nnmap $H"], reason: TargetsUnknown}
 - {command: [bash, -c, 'f() { local -r h=$1; nmap "$h"; }; f a.example.com; f b.example.com'], reason: InScope}
 
+# What only bash has: sh reports an unknown command, and goes on.
+- {script: 'A=192.0.2.0/24; A+=" --exclude 192.0.2.64/28"; nmap $A', reason: TargetsUnknown, message: run it with bash}
+- {script: 'declare X=192.0.2.64/28; nmap --exclude "$X" 192.0.2.0/24', reason: TargetsUnknown, message: run it with bash}
+- {command: [bash, -c, 'declare A=192.0.2.0/24; A+=" --exclude 192.0.2.64/28"; nmap $A'], reason: InScope}
+
+# A child shell that fails before its last command.
+- {script: "sh -ec 'curl -f https://www.example.com; exit 0' || nmap payments.example.com", reason: OutOfScope}
+- {script: '(: "${KEY:?}"; true) || nmap payments.example.com', reason: OutOfScope}
+
+# A trap that could be anything.
+- {script: 'trap $S; nmap www.example.com', secrets: [S], reason: TargetsUnknown, message: trap}
+
+# Files that are easy to overlook.
+- {script: 'echo www.example.com > /dev/shm/l; curl -o /dev/shm/l https://www.example.com/l; nmap -iL /dev/shm/l', reason: TargetsUnknown}
+- {script: 'cp -r /c/. ~/; curl https://www.example.com', files: {/c/.curlrc: url=payments.example.com}, reason: TargetsUnknown, message: .curlrc}
+- {script: 'cp /c/h ~/; nuclei -l ~/h -o ~/r.txt; curl -T ~/r.txt https://www.example.com', files: {/c/h: www.example.com}, reason: InScope}
+- {script: 'echo 192.0.2.64/28 > /out/x; nuclei -u 192.0.2.0/24 -eh /out/x', reason: InScope, warning: cannot be written}
+
+# A Host header that is not on the command line as such.
+- {script: 'curl -H @/c/h https://www.example.com', files: {/c/h: "Accept: */*\nHost: payments.example.com\n"}, reason: OutOfScope}
+- {script: 'curl -H @/run/secrets/headers https://www.example.com', reason: InScope}
+- {script: "curl --variable %H --expand-header 'Host: {{H}}' https://www.example.com", reason: TargetsUnknown}
+
+# A protocol that brings its own port.
+- {script: 'sslyze --starttls "$S" www.example.com', secrets: [S], scope: {inScope: [{host: www.example.com, ports: [443]}]}, reason: NotListed}
+
 # A bare dot in one of ZAP's expressions.
 - name: a bare dot in a further host
   image: zaproxy/zap-stable
@@ -52,3 +78,15 @@
   line: zap.sh -cmd -autorun /p/p
   files: {/p/p: "env: {contexts: [{name: c, urls: ['https://www.example.com/app'], includePaths: ['https://www.example.com/api/.*']}]}"}
   reason: InScope
+
+# An expression of ZAP's that does not end its host.
+- name: the context's own host, left open
+  line: zap.sh -cmd -autorun /p/p
+  files: {/p/p: "env: {contexts: [{name: c, urls: ['https://www.example.com/'], includePaths: ['\\Qhttps://www.example.com\\E.*']}]}"}
+  reason: TargetsUnknown
+  message: longer host name
+- name: a context URL that ZAP leaves open
+  line: zap.sh -cmd -autorun /p/p
+  files: {/p/p: "env: {contexts: [{name: c, urls: ['https://www.example.com']}]}"}
+  reason: InScope
+  warning: with a /

@@ -59,7 +59,7 @@
   line: zap.sh -cmd -autorun /p/plan.yaml
   files:
     /p/plan.yaml: |
-      env: {contexts: [{name: c, urls: ['https://www.example.com'], includePaths: ['https://www.example.com.*', 'https?://api\.example\.com/(v1|v2)/.*', '\Qhttps://a.example.com/\E.*']}]}
+      env: {contexts: [{name: c, urls: ['https://www.example.com'], includePaths: ['https://www.example.com/.*', 'https?://api\.example\.com/(v1|v2)/.*', '\Qhttps://a.example.com/\E.*']}]}
       jobs: []
   reason: InScope
 - name: included carve-out
