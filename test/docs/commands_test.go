@@ -58,38 +58,59 @@ func (s step) shows(output string) bool {
 	return regexp.MustCompile("^" + pattern + "$").MatchString(output)
 }
 
-// Each page runs in one shell, in a folder that holds the samples and nothing else of the checkout.
-func TestCommandsPrintWhatThePageShows(t *testing.T) {
+// shell is the environment of a reader's terminal, beyond PATH and a home of its own.
+type shell []string
+
+// command runs in a new folder that holds the samples and nothing else of the checkout.
+func (env shell) command(t *testing.T, script string) *exec.Cmd {
+	t.Helper()
+	folder := t.TempDir()
+	must(t, os.CopyFS(filepath.Join(folder, "config/samples"), os.DirFS(root+"/config/samples")))
+	command := exec.CommandContext(t.Context(), "sh", "-c", script)
+	command.Dir = folder
+	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + folder, "TMPDIR=" + folder,
+		"GOCOVERDIR=" + folder, "GORACE=atexit_sleep_ms=0"}, env...)
+	return command
+}
+
+// run requires each command of the script to succeed.
+func (env shell) run(t *testing.T, script string) {
+	t.Helper()
+	if output, err := env.command(t, "set -ex\n"+script).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+}
+
+// follow types a page's steps into one shell, and compares what each prints.
+func (env shell) follow(t *testing.T, p page) {
+	t.Helper()
 	const separator = "=== end of step ===\n"
-	for _, name := range []string{"README.md", "docs/tutorial.md"} {
-		t.Run(name, func(t *testing.T) {
-			folder := t.TempDir()
-			if err := os.CopyFS(filepath.Join(folder, "config/samples"), os.DirFS(root+"/config/samples")); err != nil {
-				t.Fatal(err)
-			}
-			steps := readPage(t, name).steps()
-			if len(steps) == 0 {
-				t.Fatal("the page has no console block")
-			}
-			script := ""
-			for _, s := range steps {
-				// The status is kept for an "echo $?" that follows.
-				script += s.command + "\nstatus=$?; printf '" + separator + "'; (exit $status)\n"
-			}
-			shell := exec.CommandContext(t.Context(), "sh", "-c", script+"true")
-			shell.Dir, shell.Env = folder, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + folder, "TMPDIR=" + folder,
-				"GOCOVERDIR=" + folder, "GORACE=atexit_sleep_ms=0"}
-			all, err := shell.CombinedOutput()
-			outputs := strings.Split(string(all), separator)
-			if err != nil || len(outputs) != len(steps)+1 {
-				t.Fatalf("the shell ended early: %v\n%s", err, all)
-			}
-			for i, s := range steps {
-				if !s.shows(outputs[i]) {
-					t.Errorf("$ %s\nprints\n%s\nand the page shows\n%s", s.command, outputs[i], strings.Join(s.output, "\n"))
-				}
-			}
-		})
+	steps := p.steps()
+	if len(steps) == 0 {
+		t.Fatalf("%s has no console block", p.name)
+	}
+	script := ""
+	for _, s := range steps {
+		// The status is kept for an "echo $?" that follows.
+		script += s.command + "\nstatus=$?; printf '" + separator + "'; (exit $status)\n"
+	}
+	all, err := env.command(t, script+"true").CombinedOutput()
+	outputs := strings.Split(string(all), separator)
+	if err != nil || len(outputs) != len(steps)+1 {
+		t.Fatalf("the shell ended early: %v\n%s", err, all)
+	}
+	for i, s := range steps {
+		if !s.shows(outputs[i]) {
+			t.Errorf("$ %s\nprints\n%s\nand the page shows\n%s", s.command, outputs[i], strings.Join(s.output, "\n"))
+		}
+	}
+}
+
+func TestCommandsPrintWhatThePageShows(t *testing.T) {
+	for _, p := range allPages(t) {
+		if p.name != tutorial && len(p.steps()) > 0 {
+			t.Run(p.name, func(t *testing.T) { shell{}.follow(t, p) })
+		}
 	}
 }
 

@@ -54,6 +54,26 @@ func TestTheTableOfMetricsIsExact(t *testing.T) {
 	}
 }
 
+func TestTheTableOfAlertsIsExact(t *testing.T) {
+	shipped := find(t, `alert: (\w+)`, read(t, "config/monitoring/prometheus_rule.yaml"))
+	listed := find(t, "(?m)^\\| `(Scopegate\\w+)`", read(t, "docs/metrics.md"))
+	if !slices.Equal(shipped, listed) {
+		t.Errorf("the chart has the alerts\n%q, and docs/metrics.md\n%q", shipped, listed)
+	}
+}
+
+// The table shortens paths, as in "egress.replicaCount, .extraArgs", so keys are looked for one by one.
+func TestEveryChartValueIsDocumented(t *testing.T) {
+	_, table, _ := strings.Cut(read(t, "docs/install.md"), "\n## Values\n")
+	named := find(t, `(\w+)`, strings.Join(find(t, "(?m)^\\| (`[^|]+)", table), " "))
+	for _, key := range find(t, `(?m)^ {0,4}(\w+):`, read(t, "charts/scopegate/values.yaml")) {
+		// These lie within resources, which is Kubernetes' own type.
+		if !slices.Contains(named, key) && !slices.Contains([]string{"requests", "cpu", "memory"}, key) {
+			t.Errorf("docs/install.md lacks the value %s", key)
+		}
+	}
+}
+
 func TestEveryReasonOfTheAPIIsInTroubleshooting(t *testing.T) {
 	text := read(t, "docs/troubleshooting.md")
 	for _, reason := range find(t, ` Reason = "(\w+)"`, read(t, "api/v1alpha1/reason.go")) {

@@ -19,19 +19,24 @@ type page struct {
 	blocks []block
 }
 
-// block is fenced code. Info is what follows the opening fence.
+// block is fenced code. Info is what follows the opening fence, and section the heading above it.
 type block struct {
-	info, text string
-	line       int
+	info, section, text string
+	line                int
 }
 
 func read(t *testing.T, name string) string {
 	t.Helper()
 	content, err := os.ReadFile(path.Join(root, name))
+	must(t, err)
+	return string(content)
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(content)
 }
 
 // files lists the files below some folders of the repository whose names end in suffix.
@@ -39,15 +44,12 @@ func files(t *testing.T, suffix string, folders ...string) []string {
 	t.Helper()
 	var names []string
 	for _, folder := range folders {
-		err := fs.WalkDir(os.DirFS(root), folder, func(name string, _ fs.DirEntry, err error) error {
+		must(t, fs.WalkDir(os.DirFS(root), folder, func(name string, _ fs.DirEntry, err error) error {
 			if strings.HasSuffix(name, suffix) {
 				names = append(names, name)
 			}
 			return err
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
+		}))
 	}
 	if len(names) == 0 {
 		t.Fatalf("no %s file in %v", suffix, folders)
@@ -59,18 +61,21 @@ func readPage(t *testing.T, name string) page {
 	t.Helper()
 	p := page{name: name, prose: strings.Split(read(t, name), "\n")}
 	var open *block
-	var indent string
+	var indent, section string
 	for i, line := range p.prose {
 		before, info, fence := strings.Cut(line, "```")
 		fence = fence && strings.TrimSpace(before) == ""
 		switch {
 		case fence && open == nil:
-			open, indent = &block{info: info, line: i + 1}, before
+			open, indent = &block{info: info, section: section, line: i + 1}, before
 		case fence:
 			p.blocks, open = append(p.blocks, *open), nil
 		case open != nil:
 			open.text += strings.TrimPrefix(line, indent) + "\n"
 		default:
+			if match := heading.FindStringSubmatch(line); match != nil {
+				section = match[1]
+			}
 			continue
 		}
 		p.prose[i] = ""
@@ -84,7 +89,7 @@ func readPage(t *testing.T, name string) page {
 func allPages(t *testing.T) []page {
 	t.Helper()
 	var pages []page
-	for _, name := range slices.Concat([]string{"README.md", "CONTRIBUTING.md"}, files(t, ".md", "docs")) {
+	for _, name := range slices.Concat([]string{"README.md", "CONTRIBUTING.md", "test/compat/README.md"}, files(t, ".md", "docs")) {
 		pages = append(pages, readPage(t, name))
 	}
 	return pages
