@@ -19,26 +19,7 @@ spec:
       {{- end }}
     spec:
       serviceAccountName: scopegate-controller
-      terminationGracePeriodSeconds: {{ add .Values.shutdownDelaySeconds 35 }}
-      securityContext:
-        runAsNonRoot: true
-        seccompProfile: {type: RuntimeDefault}
-      {{- range $key := list "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" "topologySpreadConstraints" }}
-      {{- with get $.Values $key }}
-      {{- dict $key . | toYaml | nindent 6 }}
-      {{- end }}
-      {{- end }}
-      {{- if not .Values.topologySpreadConstraints }}
-      topologySpreadConstraints:
-        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
-        - topologyKey: {{ . }}
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          matchLabelKeys: [pod-template-hash]
-          labelSelector:
-            matchLabels: {{- include "scopegate.selector" $ | nindent 14 }}
-        {{- end }}
-      {{- end }}
+      {{- include "scopegate.podSettings" (dict "root" $ "values" .Values "selector" "scopegate.selector") | nindent 6 }}
       containers:
         - name: controller
           image: {{ include "scopegate.image" . | quote }}
@@ -79,19 +60,4 @@ spec:
             - {name: webhook, containerPort: 9443}
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}
-          readinessProbe:
-            httpGet: {path: /readyz, port: probes}
-            periodSeconds: 2
-            timeoutSeconds: 5
-          livenessProbe:
-            httpGet: {path: /healthz, port: probes}
-            timeoutSeconds: 5
-            failureThreshold: 6
-          {{- with .Values.resources }}
-          resources: {{- toYaml . | nindent 12 }}
-          {{- end }}
-          terminationMessagePolicy: FallbackToLogsOnError
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
+          {{- include "scopegate.containerSettings" .Values | nindent 10 }}

@@ -20,29 +20,7 @@ spec:
       {{- end }}
     spec:
       serviceAccountName: scopegate-egress
-      terminationGracePeriodSeconds: {{ add .Values.shutdownDelaySeconds 35 }}
-      securityContext:
-        runAsNonRoot: true
-        seccompProfile: {type: RuntimeDefault}
-      {{- with .Values.imagePullSecrets }}
-      imagePullSecrets: {{- toYaml . | nindent 8 }}
-      {{- end }}
-      {{- range $key := list "priorityClassName" "nodeSelector" "tolerations" "affinity" "topologySpreadConstraints" }}
-      {{- with get $.Values.egress $key }}
-      {{- dict $key . | toYaml | nindent 6 }}
-      {{- end }}
-      {{- end }}
-      {{- if not .Values.egress.topologySpreadConstraints }}
-      topologySpreadConstraints:
-        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
-        - topologyKey: {{ . }}
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          matchLabelKeys: [pod-template-hash]
-          labelSelector:
-            matchLabels: {{- include "scopegate.egressSelector" $ | nindent 14 }}
-        {{- end }}
-      {{- end }}
+      {{- include "scopegate.podSettings" (dict "root" $ "values" .Values.egress "selector" "scopegate.egressSelector") | nindent 6 }}
       containers:
         - name: egress
           image: {{ include "scopegate.image" . | quote }}
@@ -62,20 +40,5 @@ spec:
             - {name: proxy, containerPort: 3128}
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}
-          readinessProbe:
-            httpGet: {path: /readyz, port: probes}
-            periodSeconds: 2
-            timeoutSeconds: 5
-          livenessProbe:
-            httpGet: {path: /healthz, port: probes}
-            timeoutSeconds: 5
-            failureThreshold: 6
-          {{- with .Values.egress.resources }}
-          resources: {{- toYaml . | nindent 12 }}
-          {{- end }}
-          terminationMessagePolicy: FallbackToLogsOnError
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
+          {{- include "scopegate.containerSettings" .Values.egress | nindent 10 }}
 {{- end }}
