@@ -186,5 +186,6 @@ webhooks:
       - name: changes-labels-or-networks
         expression: >-
           object.metadata.?labels != oldObject.metadata.?labels ||
-          ['k8s.v1.cni.cncf.io/networks', 'cni.projectcalico.org/allowedSourcePrefixes'].exists(key,
+          ['k8s.v1.cni.cncf.io/networks', 'v1.multus-cni.io/default-network', 'networking.gke.io/interfaces',
+          'networking.gke.io/default-interface', 'cni.projectcalico.org/allowedSourcePrefixes'].exists(key,
           object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])
