@@ -1,4 +1,4 @@
-# The controller fills this, so it needs no right to create Secrets.
+# The controller fills this, and its role names no other Secret.
 # It has no data field, not even an empty one: what a manifest does not state, no apply takes away.
 # It is Opaque because a kubernetes.io/tls Secret cannot be empty.
 apiVersion: v1
