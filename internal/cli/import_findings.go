@@ -114,8 +114,12 @@ func (f *findingsImport) run(cmd *cobra.Command, file string) error {
 		importNote(cmd, "not imported", input.Name(file), problem.Place, problem.Cause.Error())
 	}
 	imported, unreadable := len(report.Findings), len(report.Problems)
-	importNote(cmd, input.Name(file), fmt.Sprintf("%d read: %d imported, %d merged as repeats, %d without a match, %d unreadable",
-		imported+report.Merged+report.Passed+unreadable, imported, report.Merged, report.Passed, unreadable))
+	suppressed := ""
+	if report.Suppressed > 0 {
+		suppressed = fmt.Sprintf(" %d suppressed,", report.Suppressed)
+	}
+	importNote(cmd, input.Name(file), fmt.Sprintf("%d read: %d imported, %d merged as repeats, %d without a match,%s %d unreadable",
+		imported+report.Merged+report.Passed+report.Suppressed+unreadable, imported, report.Merged, report.Passed, suppressed, unreadable))
 	if unreadable > 0 {
 		return errRefused
 	}

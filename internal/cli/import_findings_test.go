@@ -51,3 +51,11 @@ func TestImportProgressIsOnlyForATerminal(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestImportFindingsCountsSuppressedResultsApart(t *testing.T) {
+	const log = `{"version":"2.1.0","runs":[{"results":[{"ruleId":"a","kind":"pass"},{"ruleId":"b","suppressions":[{}]}]}]}`
+	const want = "<stdin>: 2 read: 0 imported, 0 merged as repeats, 1 without a match, 1 suppressed, 0 unreadable\n"
+	if _, stderr, err := runImport(t, log, "findings", "-"); err != nil || stderr != want {
+		t.Errorf("got %v\n%s", err, stderr)
+	}
+}

@@ -86,7 +86,7 @@ func (b burpIssue) record() record {
 	if strings.EqualFold(strings.TrimSpace(b.Severity), "false positive") {
 		confidence = rating{0, "a false positive"}
 	} else {
-		r.spec.Severity, r.warning = severityOf(b.Severity)
+		r.readSeverity(looseText(b.Severity))
 	}
 	confidence.applyTo(&r.spec, "Burp")
 

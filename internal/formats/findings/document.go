@@ -7,13 +7,20 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"unicode"
+
+	"scopegate.io/scopegate/internal/formats/lenient"
 )
 
 // maxBroken bounds the work spent on finding the next good record.
 const maxBroken = 1000
 
-var nextValue = regexp.MustCompile(`\n[{\[]`)
+var (
+	nextValue = regexp.MustCompile(`\n[{\[]`)
+	// codeFence is a line of Markdown, as agents put around what they write.
+	codeFence = regexp.MustCompile("^```\\w*[ \\t\\r]*(?:\\n|$)")
+)
 
 // document is a report, split for the formats that are JSON.
 type document struct {
@@ -43,6 +50,10 @@ func newDocument(data []byte, options Options) *document {
 		advance(len(data) - len(bytes.TrimLeftFunc(data, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })))
 		if len(data) == 0 {
 			return doc
+		}
+		if fence := codeFence.Find(data); fence != nil {
+			advance(len(fence))
+			continue
 		}
 		place := fmt.Sprintf("line %d", line)
 		var raw json.RawMessage
@@ -105,4 +116,33 @@ func (v value) decode(into any) error {
 		return fmt.Errorf("%s cannot be a JSON %s", mismatch.Field, mismatch.Value)
 	}
 	return err
+}
+
+// members returns the members of an object, and nil for any other value.
+func (v value) members() map[string]json.RawMessage {
+	var members map[string]json.RawMessage
+	if v.decode(&members) != nil {
+		return nil
+	}
+	return members
+}
+
+func hasMember(members map[string]json.RawMessage, keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return members[key] != nil })
+}
+
+// itemsUnder opens the list, or the lone object, that is v's member of that name.
+func (v value) itemsUnder(key string, raw json.RawMessage) []value {
+	var items lenient.List[json.RawMessage]
+	if len(raw) == 0 {
+		return nil
+	}
+	if err := json.Unmarshal(raw, &items); err != nil {
+		return []value{{place: v.place + ", " + key, err: err}}
+	}
+	values := make([]value, len(items))
+	for i, item := range items {
+		values[i] = value{place: fmt.Sprintf("%s, %s[%d]", v.place, key, i), raw: item}
+	}
+	return values
 }

@@ -3,6 +3,7 @@ package findings
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -22,15 +23,6 @@ var severities = map[string]v1alpha1.Severity{
 	"medium":        v1alpha1.SeverityMedium,
 	"high":          v1alpha1.SeverityHigh,
 	"critical":      v1alpha1.SeverityCritical,
-}
-
-// severityOf leaves the severity unstated, and says so, for a word that it does not know.
-func severityOf(word string) (v1alpha1.Severity, error) {
-	severity, known := severities[strings.ToLower(strings.TrimSpace(word))]
-	if !known {
-		return "", fmt.Errorf("the severity %q is not one of info, low, medium, high and critical, and is left out", text.Cut(word, 32))
-	}
-	return severity, nil
 }
 
 var cweID = regexp.MustCompile(`(?i)(?:^|[\s,"\[]|cwe-)(\d+)(?:$|[\s,":\]])`)
@@ -55,27 +47,6 @@ func firstStated(values ...string) string {
 	return ""
 }
 
-// numberOrText is a field that one version of a tool writes as a number and another as a string.
-type numberOrText string
-
-func (n *numberOrText) UnmarshalJSON(raw []byte) error {
-	var s string
-	if json.Unmarshal(raw, &s) != nil {
-		s = string(raw)
-	}
-	*n = numberOrText(s)
-	return nil
-}
-
-// oneOrMany reads a list, or a single value written without one.
-func oneOrMany(raw json.RawMessage) []json.RawMessage {
-	var items []json.RawMessage
-	if len(raw) > 0 && json.Unmarshal(raw, &items) != nil {
-		return []json.RawMessage{raw}
-	}
-	return items
-}
-
 // rating is a scanner's word for how sure it is, and that word as a confidence.
 type rating struct {
 	confidence float64
@@ -86,4 +57,65 @@ func (r rating) applyTo(spec *v1alpha1.FindingSpec, tool string) {
 	if r.word != "" {
 		spec.Confidence, spec.ConfidenceReason = &r.confidence, tool+" rates it "+r.word+"."
 	}
+}
+
+// looseText is a field that some writers give as a string and others as a number or a list of
+// strings. Any other value keeps its JSON.
+type looseText string
+
+func (t *looseText) UnmarshalJSON(raw []byte) error {
+	var one string
+	var lines []string
+	switch {
+	case json.Unmarshal(raw, &one) == nil:
+	case json.Unmarshal(raw, &lines) == nil:
+		one = strings.Join(lines, "\n")
+	default:
+		// A data frame writes whole numbers with a point.
+		one = strings.TrimSuffix(string(raw), ".0")
+	}
+	*t = looseText(strings.TrimSpace(one))
+	return nil
+}
+
+// readSeverity leaves the severity unstated, and says so, for a word that it does not know.
+func (r *record) readSeverity(word looseText) {
+	var known bool
+	if r.spec.Severity, known = severities[strings.ToLower(strings.TrimSpace(string(word)))]; !known {
+		r.warn(fmt.Errorf("the severity %q is not one of info, low, medium, high and critical, and is left out", text.Cut(string(word), 32)))
+	}
+}
+
+func (r *record) readConfidence(stated looseText) {
+	if stated == "" {
+		return
+	}
+	digits, percent := strings.CutSuffix(string(stated), "%")
+	confidence, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(digits), ",", ".", 1), 64)
+	if err != nil || math.IsNaN(confidence) {
+		r.warn(fmt.Errorf("the confidence %q is not a number, and is left out", text.Cut(string(stated), 32)))
+		return
+	}
+	if percent {
+		confidence /= 100
+	}
+	r.spec.Confidence = &confidence
+}
+
+var lineRange = regexp.MustCompile(`^L?(\d+)(?:\.0*)?(?:\s*[-–]\s*L?(\d+))?$`)
+
+// readLines sets the line from a number or a range, and returns the range's last line.
+func (r *record) readLines(stated looseText) int32 {
+	if stated == "" {
+		return 0
+	}
+	if match := lineRange.FindStringSubmatch(string(stated)); match != nil {
+		if first, err := strconv.ParseInt(match[1], 10, 32); err == nil {
+			r.spec.Location.Line = int32(first)
+			last, _ := strconv.ParseInt(match[2], 10, 32)
+			return int32(last)
+		}
+	}
+	r.warn(fmt.Errorf("the line %q is not a number or a range, and is left out", text.Cut(string(stated), 32)))
+	return 0
 }

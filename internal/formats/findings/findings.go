@@ -39,15 +39,23 @@ type record struct {
 	spec  v1alpha1.FindingSpec
 	// fingerprint is the tool's own identity for the result, if it has one that lasts.
 	fingerprint string
+	// details tell apart records that share a fingerprint, the more lasting one first.
+	details [2]string
+	// name is set where it does not follow from the spec as it is imported.
+	name string
 	// match is what the scanner saw, as it wrote it. It becomes evidence.
 	match       string
 	annotations map[string]string
 	// passed marks a check that ran and found nothing.
 	passed bool
+	// suppressed marks a result that its owners set aside.
+	suppressed bool
 	// warning says what was left out of a record that is imported all the same.
 	warning error
 	err     error
 }
+
+func (r *record) isFinding() bool { return r.err == nil && !r.passed && !r.suppressed }
 
 // Options holds what a report does not say itself.
 type Options struct {
@@ -61,14 +69,16 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// Report accounts for every record of a file: each is a Finding, merged, passed or a problem.
+// Report accounts for every record of a file: each is a Finding, merged, passed, suppressed or a problem.
 type Report struct {
 	Findings []v1alpha1.Finding
 	// Merged counts records with the identity of an earlier one.
 	Merged int
 	// Passed counts checks that found nothing.
-	Passed   int
-	Problems []Problem
+	Passed int
+	// Suppressed counts results that the report's owners set aside.
+	Suppressed int
+	Problems   []Problem
 	// Warnings are about records that were imported in part.
 	Warnings []Problem
 }
@@ -110,8 +120,13 @@ func collect(records []record, options Options) Report {
 		if options.Progress != nil {
 			options.Progress(i, len(records))
 		}
-		if r.err == nil && r.passed {
+		switch {
+		case r.err != nil:
+		case r.passed:
 			report.Passed++
+			continue
+		case r.suppressed:
+			report.Suppressed++
 			continue
 		}
 		finding, err := r.finding(options)

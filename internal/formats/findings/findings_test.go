@@ -203,3 +203,13 @@ func FuzzImportFitsTheCRD(f *testing.F) {
 		}
 	})
 }
+
+func TestAMarkdownFenceIsNoRecord(t *testing.T) {
+	report := mustImport(t, "```json", result("a", "example.com", ""), "{broken", "```")
+	if len(report.Findings) != 1 || len(report.Problems) != 1 || !strings.HasPrefix(report.Problems[0].Place, "lines 3") {
+		t.Errorf("got %+v", report)
+	}
+	if report := mustImport(t, "```json", result("a", "example.com", ""), "```"); len(report.Problems) > 0 {
+		t.Errorf("got %+v", report)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"scopegate.io/scopegate/api/v1alpha1"
+	"scopegate.io/scopegate/internal/formats/lenient"
 )
 
 // hackerOneRow is a report as the export has it. The API's shape is reduced to it.
@@ -26,7 +27,7 @@ type hackerOneRow struct {
 }
 
 type hackerOneRelation struct {
-	Data looseList[struct {
+	Data lenient.List[struct {
 		Attributes map[string]looseText `json:"attributes"`
 	}] `json:"data"`
 }
@@ -79,12 +80,11 @@ func readHackerOne(doc *document) []record {
 	for _, v := range doc.values {
 		for _, item := range hackerOneItems(v) {
 			r := hackerOneRecord(item)
-			r.place = item.place
+			r.place, r.details[0] = item.place, r.spec.Title
 			records = append(records, r)
 		}
 	}
-	tellApart(records, func(i int) string { return records[i].spec.Title })
-	return records
+	return tellApart(records)
 }
 
 func hackerOneRecord(v value) record {

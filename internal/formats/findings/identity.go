@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -79,4 +80,28 @@ func (id identity) name() string {
 	words := notInName.ReplaceAllString(strings.ToLower(rule+" "+redact(id.matcher)+" "+id.host), "-")
 	words = words[:min(len(words), validation.DNS1123LabelMaxLength-len(hash)-1)]
 	return firstStated(strings.Trim(words, "-"), "finding") + "-" + hash
+}
+
+// tellApart lengthens the fingerprint of records that share it, by each detail in which they differ.
+// Every one of them changes, so that no name depends on the order and no triage passes to a neighbour.
+func tellApart(records []record) []record {
+	for level := range len(record{}.details) {
+		first, clashes := map[string]string{}, map[string]bool{}
+		for _, r := range records {
+			if !r.isFinding() {
+				continue
+			}
+			if earlier, seen := first[r.fingerprint]; !seen {
+				first[r.fingerprint] = r.details[level]
+			} else if earlier != r.details[level] {
+				clashes[r.fingerprint] = true
+			}
+		}
+		for i := range records {
+			if r := &records[i]; clashes[r.fingerprint] {
+				r.fingerprint += strconv.Quote(r.details[level])
+			}
+		}
+	}
+	return records
 }

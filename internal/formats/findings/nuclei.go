@@ -8,6 +8,7 @@ import (
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/gates/target"
+	"scopegate.io/scopegate/internal/formats/lenient"
 )
 
 // nucleiResult's tags reach no field of the Finding, since a tag must never decide a class.
@@ -22,17 +23,17 @@ type nucleiResult struct {
 	OldMatcherName   string `json:"matcher_name"`
 	OldExtractorName string `json:"extractor_name"`
 
-	Extracted    json.RawMessage `json:"extracted-results"`
-	OldExtracted json.RawMessage `json:"extracted_results"`
-	Request      string          `json:"request"`
-	Response     string          `json:"response"`
-	Curl         string          `json:"curl-command"`
+	Extracted    lenient.List[looseText] `json:"extracted-results"`
+	OldExtracted lenient.List[looseText] `json:"extracted_results"`
+	Request      string                  `json:"request"`
+	Response     string                  `json:"response"`
+	Curl         string                  `json:"curl-command"`
 
-	URL           string          `json:"url"`
-	Host          string          `json:"host"`
-	Port          json.RawMessage `json:"port"`
-	Parameter     string          `json:"fuzzing_parameter"`
-	MatcherStatus *bool           `json:"matcher-status"`
+	URL           string    `json:"url"`
+	Host          string    `json:"host"`
+	Port          looseText `json:"port"`
+	Parameter     string    `json:"fuzzing_parameter"`
+	MatcherStatus *bool     `json:"matcher-status"`
 	Info          struct {
 		Name           string          `json:"name"`
 		Description    string          `json:"description"`
@@ -84,10 +85,8 @@ func (r nucleiResult) record() record {
 	if matcher != "" {
 		title += " (" + matcher + ")"
 	}
-	severity, warning := severityOf(r.Info.Severity)
-	return record{
-		warning: warning,
-		match:   r.match(rule, title, where),
+	found := record{
+		match: r.match(rule, title, where),
 		spec: v1alpha1.FindingSpec{
 			Title:          title,
 			Target:         where,
@@ -95,19 +94,18 @@ func (r nucleiResult) record() record {
 			Impact:         r.Info.Impact,
 			Recommendation: r.Info.Remediation,
 			CVSS:           strings.TrimSpace(r.Info.Classification.CVSS),
-			Severity:       severity,
 			CWE:            firstCWE(r.Info.Classification.CWE),
 			Location:       v1alpha1.Location{Parameter: r.Parameter},
 			Source:         v1alpha1.FindingSource{Tool: "nuclei", Rule: rule, Matcher: matcher},
 		},
 	}
+	found.readSeverity(looseText(r.Info.Severity))
+	return found
 }
 
 func (r nucleiResult) match(rule, title, where string) string {
 	var extracted []string
-	for _, raw := range append(oneOrMany(r.Extracted), oneOrMany(r.OldExtracted)...) {
-		var item numberOrText
-		_ = item.UnmarshalJSON(raw)
+	for _, item := range slices.Concat(r.Extracted, r.OldExtracted) {
 		extracted = append(extracted, string(item))
 	}
 	return describeMatch(
@@ -122,7 +120,7 @@ func (r nucleiResult) target() string {
 	if where := firstStated(r.MatchedAt, r.OldMatchedAt, r.URL); where != "" {
 		return where
 	}
-	host, port := strings.TrimSpace(r.Host), strings.Trim(string(r.Port), `"`)
+	host, port := strings.TrimSpace(r.Host), string(r.Port)
 	if _, err := target.Parse(host + ":" + port); err == nil && port != "" && !strings.ContainsAny(host, ":/") {
 		return host + ":" + port
 	}

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,12 +43,11 @@ func (r *record) finding(options Options) (v1alpha1.Finding, error) {
 		return v1alpha1.Finding{}, r.err
 	}
 	spec := *r.spec.DeepCopy()
-	where, err := placeOf(spec, options.Asset)
-	if err != nil {
-		return v1alpha1.Finding{}, err
+	if spec.Target = withoutCredentials(firstStated(spec.Target, options.Asset)); spec.Target == "" {
+		return v1alpha1.Finding{}, errors.New("it names no host; say what was scanned with --asset")
 	}
-	spec.Target = withoutCredentials(where)
-	name := identityOf(spec, r.fingerprint, strings.TrimSpace(r.spec.Target) == "").name()
+	name := cmp.Or(r.name, identityOf(spec, r.fingerprint, strings.TrimSpace(r.spec.Target) == "").name())
+	var err error
 	if spec.Target, err = fitTarget(spec.Target); err != nil {
 		return v1alpha1.Finding{}, err
 	}
@@ -58,9 +58,6 @@ func (r *record) finding(options Options) (v1alpha1.Finding, error) {
 	if c := spec.Confidence; c != nil && !(*c >= 0 && *c <= 1) {
 		r.warn(fmt.Errorf("the confidence %v is not from 0 to 1, and is left out", *c))
 		spec.Confidence = nil
-	}
-	if spec.CWE < 0 || spec.CWE > maxCWE {
-		spec.CWE = 0
 	}
 	spec.Location.Line = max(spec.Location.Line, 0)
 	if match := cleanBlock(r.match, maxMatchBytes); match != "" {
@@ -89,20 +86,6 @@ func (r *record) warn(cause error) {
 		cause = fmt.Errorf("%w; %w", r.warning, cause)
 	}
 	r.warning = cause
-}
-
-// placeOf puts a result that names no host under the asset.
-func placeOf(spec v1alpha1.FindingSpec, asset string) (string, error) {
-	if where := strings.TrimSpace(spec.Target); where != "" {
-		return where, nil
-	}
-	if asset == "" {
-		return "", errors.New("it names no host; say what was scanned with --asset")
-	}
-	if file := strings.TrimLeft(spec.Location.File, "/"); file != "" {
-		return strings.TrimRight(asset, "/") + "/" + file, nil
-	}
-	return asset, nil
 }
 
 func fitText(spec *v1alpha1.FindingSpec) {

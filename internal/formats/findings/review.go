@@ -11,14 +11,15 @@ import (
 	"strings"
 
 	"scopegate.io/scopegate/api/v1alpha1"
+	"scopegate.io/scopegate/internal/formats/lenient"
 )
 
 // review is what a VULN-FINDINGS.json says of itself. Its summary is left out, since it is counted afresh.
 type review struct {
-	Target     looseText            `json:"target"`
-	ScannedAt  looseText            `json:"scanned_at"`
-	FocusAreas looseList[looseText] `json:"focus_areas"`
-	Findings   json.RawMessage      `json:"findings"`
+	Target     looseText               `json:"target"`
+	ScannedAt  looseText               `json:"scanned_at"`
+	FocusAreas lenient.List[looseText] `json:"focus_areas"`
+	Findings   json.RawMessage         `json:"findings"`
 }
 
 // reviewEntry is one finding of a source review, from JSON or from a block.
@@ -102,7 +103,7 @@ func (w review) records(entries []reviewEntry, options Options) []record {
 	records := make([]record, len(entries))
 	for i, e := range entries {
 		r := &records[i]
-		if *r = e.record(); r.err != nil || r.passed {
+		if *r = e.record(); !r.isFinding() {
 			continue
 		}
 		r.annotations = maps.Clone(notes)
@@ -120,7 +121,7 @@ func (w review) records(entries []reviewEntry, options Options) []record {
 
 func (e reviewEntry) record() record {
 	r := record{place: e.place, err: e.err, passed: strings.EqualFold(string(e.Category), "none")}
-	if r.err != nil || r.passed {
+	if !r.isFinding() {
 		return r
 	}
 	if e.File == "" {
@@ -146,7 +147,7 @@ func (e reviewEntry) record() record {
 func mergeReviewTwins(records []record) []record {
 	groups := map[string][]int{}
 	for i, r := range records {
-		if r.err == nil && !r.passed {
+		if r.isFinding() {
 			groups[r.fingerprint] = append(groups[r.fingerprint], i)
 		}
 	}

@@ -72,40 +72,34 @@ func isSARIF(doc *document) bool { return slices.ContainsFunc(doc.values, isSARI
 
 func readSARIF(doc *document) []record {
 	var records []record
-	var details [][2]string
 	for _, v := range doc.values {
 		var log struct {
 			Version looseText       `json:"version"`
 			Runs    json.RawMessage `json:"runs"`
 		}
 		if v.decode(&log) != nil || log.Runs == nil {
-			records, details = append(records, v.strayRecord("a SARIF log")), append(details, [2]string{})
+			records = append(records, record{place: v.place, err: cmp.Or(v.err, errors.New("not a SARIF log, as the rest of the file is"))})
 			continue
 		}
 		for _, run := range v.itemsUnder("runs", log.Runs) {
 			if log.Version != "" && !strings.HasPrefix(string(log.Version), "2.1") {
 				run.err = fmt.Errorf("this is SARIF %q, and only 2.1 is read", text.Cut(string(log.Version), 16))
 			}
-			more, their := readSARIFRun(run, doc.options)
-			records, details = append(records, more...), append(details, their...)
+			records = append(records, readSARIFRun(run, doc.options)...)
 		}
 	}
 	// Tools give one fingerprint to equal lines of code, and one line to every package of a lock file.
-	for level := range 2 {
-		tellApart(records, func(i int) string { return details[i][level] })
-	}
-	return records
+	return tellApart(records)
 }
 
-// readSARIFRun also returns each record's position and message, which tell namesakes apart.
-func readSARIFRun(v value, options Options) ([]record, [][2]string) {
+func readSARIFRun(v value, options Options) []record {
 	var run sarifRun
 	if err := v.decode(&run); err != nil {
-		return []record{{place: v.place, err: err}}, make([][2]string, 1)
+		return []record{{place: v.place, err: err}}
 	}
 	items := v.itemsUnder("results", run.Results)
 	if len(items) == 0 && len(run.Invocations) > 0 && run.Invocations[0].Successful == "false" {
-		return []record{{place: v.place, err: errors.New("the tool says that it failed, so no results is not a clean scan")}}, make([][2]string, 1)
+		return []record{{place: v.place, err: errors.New("the tool says that it failed, so no results is not a clean scan")}}
 	}
 	records, results := make([]record, len(items)), make([]sarifResult, len(items))
 	places, paths := make([]sarifPlace, len(items)), make([]string, len(items))
@@ -119,10 +113,10 @@ func readSARIFRun(v value, options Options) ([]record, [][2]string) {
 		asset, commit = cmp.Or(asset, withoutCredentials(run.Provenance[0].Repository)), run.Provenance[0].Revision
 	}
 	tree, source := findCheckout(asset, run.statedRoot(), paths, options.SourceRoot), sourceTree{root: options.SourceRoot}
-	rules, details := run.indexRules(), make([][2]string, len(items))
+	rules := run.indexRules()
 	for i := range records {
 		r, result := &records[i], &results[i]
-		if r.passed = result.isNoFinding(); r.err != nil || r.passed {
+		if r.passed, r.suppressed = result.foundNothing(), result.isSuppressed(); !r.isFinding() {
 			continue
 		}
 		message := r.readSARIFRule(result, rules.of(result))
@@ -132,16 +126,19 @@ func readSARIFRun(v value, options Options) ([]record, [][2]string) {
 		at := r.spec.Location
 		r.fingerprint = fmt.Sprintf("%q %q %q %q", r.spec.Source.Tool, cmp.Or(r.spec.Source.Rule, message), cmp.Or(at.File, withoutCredentials(r.spec.Target)),
 			cmp.Or(result.ownFingerprint(), fmt.Sprint(at.Line, result.logicalName())))
-		details[i] = [2]string{fmt.Sprint(at.Line, places[i].region.StartColumn, " ", places[i].region.Offset, " ", result.logicalName()), message}
+		r.details = [2]string{fmt.Sprint(at.Line, places[i].region.StartColumn, " ", places[i].region.Offset, " ", result.logicalName()), message}
 	}
-	return records, details
+	return records
 }
 
-// isNoFinding is true for a check that passed, a result that is gone, and one that its owners suppressed.
-func (s *sarifResult) isNoFinding() bool {
-	if kind := strings.ToLower(string(s.Kind)); kind == "pass" || kind == "notapplicable" || strings.EqualFold(s.BaselineState, "absent") {
-		return true
-	}
+// foundNothing is true for a check that passed, and for a result that is gone.
+func (s *sarifResult) foundNothing() bool {
+	kind := strings.ToLower(string(s.Kind))
+	return kind == "pass" || kind == "notapplicable" || strings.EqualFold(s.BaselineState, "absent")
+}
+
+// isSuppressed is false while a suppression is rejected or under review.
+func (s *sarifResult) isSuppressed() bool {
 	for _, suppression := range s.Suppressions {
 		if suppression.Status != "" && !strings.EqualFold(suppression.Status, "accepted") {
 			return false

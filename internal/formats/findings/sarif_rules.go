@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -173,7 +174,7 @@ func ratedSeverity(rating string) v1alpha1.Severity {
 var taggedCWE = regexp.MustCompile(`(?i)\bcwe[-:_ ]?\d+`)
 
 func sarifCWE(result *sarifResult, rule sarifRule) int32 {
-	taxa := append([]sarifTaxon(nil), result.Taxa...)
+	taxa := slices.Clone(result.Taxa)
 	for _, relationship := range rule.Relationships {
 		taxa = append(taxa, relationship.Target)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/gates/scope"
+	"scopegate.io/scopegate/internal/formats/lenient"
 	"scopegate.io/scopegate/test/corpus"
 )
 
@@ -152,7 +153,7 @@ func TestSARIFIdentity(t *testing.T) {
 func TestSARIFAccountsForEveryResult(t *testing.T) {
 	report := importOfApp(t, sarifLog("", sarifAt("a.c", "", 1, `,"kind":"pass"`), `{"locations":7}`, sarifAt("a.c", "", 2, `,"suppressions":[{}]`),
 		sarifAt("a.c", "", 3, `,"baselineState":"absent"`), sarifAt("a.c", "", 4, `,"suppressions":[]`)), Options{})
-	if len(report.Findings) != 1 || report.Passed != 3 || len(report.Problems) != 1 || !strings.HasSuffix(report.Problems[0].Place, "runs[0], results[1]") {
+	if len(report.Findings) != 1 || report.Passed != 2 || report.Suppressed != 1 || len(report.Problems) != 1 || !strings.HasSuffix(report.Problems[0].Place, "runs[0], results[1]") {
 		t.Errorf("got %+v", report)
 	}
 	for _, clean := range []string{sarifLog(""), `{"version":"2.1.0","runs":[]}`, `{"data":[]}`, `{"findings":[]}`} {
@@ -178,7 +179,7 @@ func TestSARIFAndHackerOneCorpus(t *testing.T) {
 			data, err := os.ReadFile(file)
 			var shape struct {
 				Runs           []struct{ Results []json.RawMessage }
-				Data, Findings looseList[json.RawMessage]
+				Data, Findings lenient.List[json.RawMessage]
 			}
 			if err != nil || json.Unmarshal(data, &shape) != nil {
 				t.Fatalf("%s cannot be read: %v", file, err)
@@ -187,7 +188,7 @@ func TestSARIFAndHackerOneCorpus(t *testing.T) {
 			for _, run := range shape.Runs {
 				want += len(run.Results)
 			}
-			if report := importOfApp(t, string(data), Options{}); len(report.Findings)+report.Passed != want {
+			if report := importOfApp(t, string(data), Options{}); len(report.Findings)+report.Passed+report.Suppressed != want {
 				t.Errorf("%s: %d Findings and %d passed of %d; problems: %v", file, len(report.Findings), report.Passed, want, report.Problems)
 			}
 		}

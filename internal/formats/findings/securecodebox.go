@@ -11,11 +11,12 @@ import (
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/gates/target"
+	"scopegate.io/scopegate/internal/formats/lenient"
 )
 
 // boxFinding is a finding of secureCodeBox, which wraps the results of many scanners.
 type boxFinding struct {
-	ID          numberOrText    `json:"id"`
+	ID          looseText       `json:"id"`
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	Category    string          `json:"category"`
@@ -28,26 +29,26 @@ type boxFinding struct {
 
 // boxAttributes are read as far as they go, since each scanner gives a name its own type.
 type boxAttributes struct {
-	Hostname string       `json:"hostname"`
-	Port     numberOrText `json:"port"`
-	File     string       `json:"file"`
-	Line     numberOrText `json:"line_number"`
-	Package  string       `json:"packageName"`
-	NiktoID  numberOrText `json:"niktoId"`
+	Hostname string    `json:"hostname"`
+	Port     looseText `json:"port"`
+	File     string    `json:"file"`
+	Line     looseText `json:"line_number"`
+	Package  string    `json:"packageName"`
+	NiktoID  looseText `json:"niktoId"`
 
-	TemplateID  string          `json:"template_id"`
-	MatcherName string          `json:"matcher_name"`
-	MatchedAt   string          `json:"matched_at"`
-	Matched     *bool           `json:"matcher_status"`
-	Extracted   json.RawMessage `json:"extracted_results"`
-	Tags        json.RawMessage `json:"tags"`
-	Request     string          `json:"request"`
-	Response    string          `json:"response"`
-	Curl        string          `json:"curl_command"`
+	TemplateID  string                  `json:"template_id"`
+	MatcherName string                  `json:"matcher_name"`
+	MatchedAt   string                  `json:"matched_at"`
+	Matched     *bool                   `json:"matcher_status"`
+	Extracted   lenient.List[looseText] `json:"extracted_results"`
+	Tags        json.RawMessage         `json:"tags"`
+	Request     string                  `json:"request"`
+	Response    string                  `json:"response"`
+	Curl        string                  `json:"curl_command"`
 
-	ZAPPlugin     numberOrText  `json:"zap_pluginid"`
-	ZAPCWE        numberOrText  `json:"zap_cweid"`
-	ZAPConfidence numberOrText  `json:"zap_confidence"`
+	ZAPPlugin     looseText     `json:"zap_pluginid"`
+	ZAPCWE        looseText     `json:"zap_cweid"`
+	ZAPConfidence looseText     `json:"zap_confidence"`
 	ZAPSolution   string        `json:"zap_solution"`
 	ZAPInstances  []zapInstance `json:"zap_finding_urls"`
 
@@ -110,7 +111,30 @@ func readSecureCodeBox(doc *document) []record {
 			records = append(records, r)
 		}
 	}
+	placeBoxFiles(records, doc.options)
 	return separateZAPAlerts(records)
+}
+
+// placeBoxFiles puts the results that are in a file under the asset.
+func placeBoxFiles(records []record, options Options) {
+	paths := make([]string, len(records))
+	for i, r := range records {
+		paths[i] = cleanPath(r.spec.Location.File)
+	}
+	tree, source := findCheckout(options.Asset, "", paths, options.SourceRoot), sourceTree{root: options.SourceRoot}
+	for i := range records {
+		r := &records[i]
+		if r.spec.Location.File == "" || options.Asset == "" {
+			continue
+		}
+		// Stored Findings are named by the path as the scanner wrote it.
+		written := r.spec
+		written.Target = withoutCredentials(strings.TrimRight(options.Asset, "/") + "/" + strings.TrimLeft(written.Location.File, "/"))
+		r.name = identityOf(written, "", true).name()
+		if tree.place(r, paths[i]) {
+			source.attach(r, 0)
+		}
+	}
 }
 
 // records gives nuclei's and ZAP's results their own tool and rule, by which they are classified.
@@ -122,7 +146,7 @@ func (b boxFinding) records(place string) []record {
 		return []record{b.fromNuclei(attributes)}
 	case attributes.ZAPPlugin != "":
 		return zapAlert{
-			PluginID: attributes.ZAPPlugin, Name: b.Name, Risk: numberOrText(b.Severity), Confidence: attributes.ZAPConfidence, CWE: attributes.ZAPCWE,
+			PluginID: attributes.ZAPPlugin, Name: b.Name, Risk: looseText(b.Severity), Confidence: attributes.ZAPConfidence, CWE: attributes.ZAPCWE,
 			Description: b.Description, Solution: firstStated(b.Mitigation, attributes.ZAPSolution), Instances: attributes.ZAPInstances,
 		}.records(place, b.Location)
 	}
@@ -153,7 +177,7 @@ func (b boxFinding) fromOtherScanner(a boxAttributes) record {
 		// A category holds many checks, which only the name tells apart.
 		Source: v1alpha1.FindingSource{Tool: "securecodebox", Rule: b.Category, Matcher: title},
 	}}
-	r.spec.Severity, r.warning = severityOf(b.Severity)
+	r.readSeverity(looseText(b.Severity))
 	for _, known := range a.Vulnerabilities {
 		r.spec.Description += "Known vulnerability: " + known.Title + "\n"
 	}
@@ -163,9 +187,9 @@ func (b boxFinding) fromOtherScanner(a boxAttributes) record {
 	}
 
 	if lines := boxFileLines.FindStringSubmatch(b.Location); lines != nil {
-		a.File, a.Line = lines[1], numberOrText(lines[2])
+		a.File, a.Line = lines[1], looseText(lines[2])
 	}
-	if a.File != "" && (b.Location == "" || !strings.Contains(b.Location, "://")) {
+	if a.File != "" && !strings.Contains(b.Location, "://") {
 		line, _ := strconv.ParseInt(string(a.Line), 10, 32)
 		r.spec.Location.File, r.spec.Location.Line = a.File, int32(line)
 		return r

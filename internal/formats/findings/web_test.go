@@ -152,3 +152,16 @@ func FuzzWebReports(f *testing.F) {
 		}
 	})
 }
+
+func TestSecureCodeBoxFilesAreJudgedWhereTheyLieAndKeepTheirNames(t *testing.T) {
+	for _, c := range []struct{ title, location, target, name string }{
+		{"x", "/repo/vendor/a.go:3-4", appAsset + "/vendor/a.go", "c-x-github-com-c1c0e1108796"},
+		{"y", `vendor\a.go:3-4`, appAsset + "/vendor/a.go", "c-y-github-com-b16b4dd9339a"},
+		{"z", "../other/a.go:3-4", "file:///../other/a.go", "c-z-github-com-452d9ce09b6a"},
+	} {
+		report := importOfApp(t, fmt.Sprintf(`[{"name":%q,"category":"c","location":%q}]`, c.title, c.location), Options{})
+		if got := onlySpec(t, report).Target; got != c.target || report.Findings[0].Name != c.name {
+			t.Errorf("%s: got %s at %s, want %s at %s", c.location, report.Findings[0].Name, got, c.name, c.target)
+		}
+	}
+}

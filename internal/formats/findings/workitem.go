@@ -11,27 +11,28 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"scopegate.io/scopegate/api/v1alpha1"
+	"scopegate.io/scopegate/internal/formats/lenient"
 )
 
 // agentFinding is a finding as agent pipelines pass it on.
 type agentFinding struct {
-	ID             looseText            `json:"id"`
-	Title          looseText            `json:"title"`
-	Summary        looseText            `json:"summary"`
-	Target         string               `json:"target"`
-	Type           looseText            `json:"vulnerability_type"`
-	Severity       looseText            `json:"severity"`
-	Confidence     looseText            `json:"confidence"`
-	Impact         looseText            `json:"impact"`
-	Description    looseText            `json:"description"`
-	Recommendation looseText            `json:"recommendation"`
-	Parameter      looseText            `json:"parameter"`
-	CVSS           looseText            `json:"cvss_vector"`
-	CWEID          looseText            `json:"cwe_id"`
-	CWE            looseText            `json:"cwe"`
-	ChainIDs       looseList[looseText] `json:"chain_ids"`
-	Evidence       looseList[looseText] `json:"evidence"`
-	Proof          json.RawMessage      `json:"proof"`
+	ID             looseText               `json:"id"`
+	Title          looseText               `json:"title"`
+	Summary        looseText               `json:"summary"`
+	Target         string                  `json:"target"`
+	Type           looseText               `json:"vulnerability_type"`
+	Severity       looseText               `json:"severity"`
+	Confidence     looseText               `json:"confidence"`
+	Impact         looseText               `json:"impact"`
+	Description    looseText               `json:"description"`
+	Recommendation looseText               `json:"recommendation"`
+	Parameter      looseText               `json:"parameter"`
+	CVSS           looseText               `json:"cvss_vector"`
+	CWEID          looseText               `json:"cwe_id"`
+	CWE            looseText               `json:"cwe"`
+	ChainIDs       lenient.List[looseText] `json:"chain_ids"`
+	Evidence       lenient.List[looseText] `json:"evidence"`
+	Proof          json.RawMessage         `json:"proof"`
 }
 
 // agentEntry is where a finding stands in a file.
@@ -101,11 +102,7 @@ func readWorkItems(doc *document) []record {
 		}
 		records[i].place = e.place
 	}
-	tellApart(records, func(i int) string {
-		f := stated[i]
-		return fmt.Sprintf("%q %q %q %q %q", f.Summary, f.Description, f.Impact, f.Evidence, f.ChainIDs)
-	})
-	linkChains(records, entries, stated, doc.options)
+	linkChains(tellApart(records), entries, stated, doc.options)
 	return records
 }
 
@@ -130,6 +127,7 @@ func (f agentFinding) record(fallbackTarget string, options Options) record {
 	// An agent has no rules, so only its title tells two findings of one type at one place apart.
 	r.fingerprint = fmt.Sprintf("%q %q %q %q", strings.ToLower(string(f.Type)), strings.Fields(strings.ToLower(norm.NFC.String(string(title)))),
 		withoutCredentials(r.spec.Target), f.Parameter)
+	r.details[0] = fmt.Sprintf("%q %q %q %q %q", f.Summary, f.Description, f.Impact, f.Evidence, f.ChainIDs)
 	r.readSeverity(f.Severity)
 	r.readConfidence(f.Confidence)
 	r.readProof(f.Proof, r.readEvidenceFiles(f.Evidence, options.ReportFolder))

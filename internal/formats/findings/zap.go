@@ -10,18 +10,19 @@ import (
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/gates/text"
+	"scopegate.io/scopegate/internal/formats/lenient"
 )
 
 type zapAlert struct {
-	PluginID    numberOrText  `json:"pluginid" xml:"pluginid"`
-	AlertRef    numberOrText  `json:"alertRef" xml:"alertRef"`
+	PluginID    looseText     `json:"pluginid" xml:"pluginid"`
+	AlertRef    looseText     `json:"alertRef" xml:"alertRef"`
 	Alert       string        `json:"alert" xml:"alert"`
 	Name        string        `json:"name" xml:"name"`
-	Risk        numberOrText  `json:"riskcode" xml:"riskcode"`
-	Confidence  numberOrText  `json:"confidence" xml:"confidence"`
+	Risk        looseText     `json:"riskcode" xml:"riskcode"`
+	Confidence  looseText     `json:"confidence" xml:"confidence"`
 	Description string        `json:"desc" xml:"desc"`
 	Solution    string        `json:"solution" xml:"solution"`
-	CWE         numberOrText  `json:"cweid" xml:"cweid"`
+	CWE         looseText     `json:"cweid" xml:"cweid"`
 	Instances   []zapInstance `json:"instances" xml:"instances>instance"`
 	// The oldest reports have one instance, written in the alert itself.
 	zapInstance
@@ -89,8 +90,9 @@ func readZAPJSON(doc *document) []record {
 			records = append(records, record{place: v.place, err: err})
 			continue
 		}
-		for i, site := range oneOrMany(report.Sites) {
-			records = append(records, readZAPSite(value{place: fmt.Sprintf("site %d", i+1), raw: site})...)
+		for i, site := range v.itemsUnder("site", report.Sites) {
+			site.place = fmt.Sprintf("site %d", i+1)
+			records = append(records, readZAPSite(site)...)
 		}
 	}
 	return separateZAPAlerts(records)
@@ -98,14 +100,14 @@ func readZAPJSON(doc *document) []record {
 
 func readZAPSite(v value) []record {
 	var site struct {
-		Name   string          `json:"@name"`
-		Alerts json.RawMessage `json:"alerts"`
+		Name   string                        `json:"@name"`
+		Alerts lenient.List[json.RawMessage] `json:"alerts"`
 	}
 	if err := v.decode(&site); err != nil {
 		return []record{{place: v.place, err: err}}
 	}
 	var records []record
-	for i, raw := range oneOrMany(site.Alerts) {
+	for i, raw := range site.Alerts {
 		place := fmt.Sprintf("%s, alert %d", v.place, i+1)
 		var alert zapAlert
 		if err := (value{raw: raw}).decode(&alert); err != nil {
@@ -124,20 +126,19 @@ func (a zapAlert) records(place, site string) []record {
 	if title == "" {
 		return []record{{place: place, err: errors.New("no pluginid or name")}}
 	}
-	risk := strings.TrimSpace(string(a.Risk))
-	severity, warning := severityOf(firstStated(zapRisks[risk], risk))
-	spec := v1alpha1.FindingSpec{
+	alert := record{spec: v1alpha1.FindingSpec{
 		Title:          title,
 		Summary:        proseOf(a.Description),
 		Recommendation: proseOf(a.Solution),
-		Severity:       severity,
 		CWE:            firstCWE([]byte(a.CWE)),
 		Source:         v1alpha1.FindingSource{Tool: "zap", Rule: rule},
-	}
+	}}
+	risk := strings.TrimSpace(string(a.Risk))
+	alert.readSeverity(looseText(firstStated(zapRisks[risk], risk)))
 	if slices.Contains(zapSharedIDs, rule) {
-		spec.Source.Matcher = title
+		alert.spec.Source.Matcher = title
 	}
-	zapConfidences[strings.TrimSpace(string(a.Confidence))].applyTo(&spec, "ZAP")
+	zapConfidences[strings.TrimSpace(string(a.Confidence))].applyTo(&alert.spec, "ZAP")
 
 	if len(a.Instances) == 0 {
 		a.URI = firstStated(a.URI, strings.TrimPrefix(site, "//"))
@@ -145,8 +146,9 @@ func (a zapAlert) records(place, site string) []record {
 	}
 	records := make([]record, len(a.Instances))
 	for i, instance := range a.Instances {
-		spec.Target, spec.Location.Parameter = instance.URI, strings.TrimSpace(instance.Parameter)
-		records[i] = record{place: fmt.Sprintf("%s, instance %d", place, i+1), spec: spec, match: instance.match(title), warning: warning}
+		alert.spec.Target, alert.spec.Location.Parameter = instance.URI, strings.TrimSpace(instance.Parameter)
+		alert.place, alert.match = fmt.Sprintf("%s, instance %d", place, i+1), instance.match(title)
+		records[i] = alert
 		if strings.TrimSpace(instance.URI) == "" {
 			records[i].err = fmt.Errorf("%q has no uri", text.Cut(title, maxTool))
 		}
