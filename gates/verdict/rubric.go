@@ -1,6 +1,10 @@
 package verdict
 
-import "scopegate.io/scopegate/api/v1alpha1"
+import (
+	"slices"
+
+	"scopegate.io/scopegate/api/v1alpha1"
+)
 
 // rubricVersion changes when the questions, bars.yaml or wording.yaml do.
 const rubricVersion = "1"
@@ -52,6 +56,23 @@ var rubrics = map[v1alpha1.Rubric][7]question{
 		{checkNotDuplicate, []test{notDuplicate}},
 		{checkTitleComplete, []test{titleComplete}},
 	},
+}
+
+// OneFactShort reports whether one more fact would mend every failure among a verdict's answers.
+func OneFactShort(answers []v1alpha1.Answer) bool {
+	gaps, unproven := 0, 0
+	for _, a := range answers {
+		switch {
+		case a.Outcome != v1alpha1.OutcomeFail:
+		case a.Check == checkEligible: // too slight to count, which no fact mends
+			return false
+		case slices.Contains(stages, a.Check): // one claim that meets the bar answers them all
+			unproven = 1
+		default:
+			gaps++
+		}
+	}
+	return gaps+unproven == 1
 }
 
 func (q question) ask(h *hearing) answer {

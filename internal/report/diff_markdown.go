@@ -2,8 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
-	"strings"
 
 	"scopegate.io/scopegate/gates/text"
 )
@@ -18,7 +16,7 @@ const (
 // Markdown is a Diff cut to the size of a pull request's comment. What it leaves out, it counts.
 func (d *Diff) Markdown() string {
 	var page diffPage
-	fmt.Fprintf(&page, "## Scope change\n\n**%s**\n", d.summary())
+	page.paragraph("## Scope change\n\n**%s**", d.summary())
 	var unchanged, unlisted int
 	for _, s := range d.Scopes {
 		switch {
@@ -31,13 +29,13 @@ func (d *Diff) Markdown() string {
 		}
 	}
 	if unlisted > 0 {
-		fmt.Fprintf(&page, "\nChanged Scopes that do not fit here: %d. `-o text` lists all.\n", unlisted)
+		page.paragraph("Changed Scopes that do not fit here: %d. `-o text` lists all.", unlisted)
 	}
 	if unchanged > 0 {
-		fmt.Fprintf(&page, "\nUnchanged Scopes: %d.\n", unchanged)
+		page.paragraph("Unchanged Scopes: %d.", unchanged)
 	}
 	if len(d.Flips) > 0 {
-		page.WriteString("\n### Decisions that flip\n")
+		page.paragraph("### Decisions that flip")
 	}
 	page.table([]string{"Object", "Old", "New", "Why"}, len(d.Flips), func(i int) []string {
 		f := d.Flips[i]
@@ -46,12 +44,12 @@ func (d *Diff) Markdown() string {
 	return page.String()
 }
 
-type diffPage struct{ strings.Builder }
+type diffPage struct{ markdownPage }
 
 func (p *diffPage) full() bool { return p.Len() > diffCommentBytes }
 
 func (p *diffPage) scope(s ScopeDiff) {
-	fmt.Fprintf(p, "\n### %s: %s\n", diffCode(s.Namespace+"/"+s.Name), s.summary())
+	p.paragraph("### %s: %s", diffCode(s.Namespace+"/"+s.Name), s.summary())
 	p.effects("Now allowed", s.Gains)
 	p.effects("No longer allowed", s.Losses)
 	p.table([]string{"Setting", "Old", "New", "Effect"}, len(s.Settings), func(i int) []string {
@@ -74,13 +72,13 @@ func (p *diffPage) table(header []string, rows int, cells func(row int) []string
 	if rows == 0 {
 		return
 	}
-	fmt.Fprintf(p, "\n| %s |\n%s|\n", strings.Join(header, " | "), strings.Repeat("|---", len(header)))
+	p.header(header...)
 	for i := range rows {
 		if i == diffTableRows || p.full() {
-			fmt.Fprintf(p, "\nAnd %d more. `-o text` lists all.\n", rows-i)
+			p.paragraph("And %d more. `-o text` lists all.", rows-i)
 			return
 		}
-		fmt.Fprintf(p, "| %s |\n", strings.Join(cells(i), " | "))
+		p.row(cells(i)...)
 	}
 }
 
