@@ -9,12 +9,6 @@ import (
 	"strings"
 )
 
-// truths are the ways that people and spreadsheets write yes and no.
-var truths = map[string]bool{
-	"true": true, "yes": true, "y": true, "1": true, "wahr": true, "vrai": true, "verdadero": true, "vero": true, "waar": true,
-	"false": false, "no": false, "n": false, "0": false, "falsch": false, "faux": false, "falso": false, "onwaar": false,
-}
-
 // csvHeader finds the header of HackerOne's export, below any title: where it starts, and its separator.
 func csvHeader(content string) (offset int, separator rune, found bool) {
 	const searched = 50
@@ -64,7 +58,7 @@ func readCSV(content string, offset int, separator rune) (Program, error) {
 		} else if err != nil {
 			return Program{}, fmt.Errorf("not CSV: %w", err)
 		}
-		if strings.TrimSpace(strings.Join(row, "")) == "" || slices.Equal(row, header) {
+		if strings.TrimSpace(strings.Join(row, "")) == "" || slices.Equal(row, header) || len(row) == 1 && row[0] == "```" {
 			continue
 		}
 		cell := func(name string) string {

@@ -195,3 +195,57 @@ func FuzzFilesGiveAValidScopeOrAnError(f *testing.F) {
 		}
 	})
 }
+
+func TestEveryWayToSayOutOfScopeDenies(t *testing.T) {
+	const want = "*.example.com ! pay.example.com !"
+	for _, words := range []string{
+		"Outside the scope", "outside scope", "No longer in scope", "Not currently in scope", "Not within scope", "Beyond the scope",
+		"Not part of the scope", "Removed from scope", "Out\u00a0 of\u00a0 scope", "Out of sco\u200bpe", "\x1b[1mOut of scope\x1b[0m",
+	} {
+		expect(t, "## In scope\n- *.example.com\n## "+words+"\n- pay.example.com", want)
+		expect(t, "*.example.com\n# "+words+"\npay.example.com", want)
+		expect(t, "## In scope\n- *.example.com\n- pay.example.com ("+words+")", want)
+		if got := summary(Translate(Program{Entries: []Entry{{Text: "*.example.com", InScope: true, Instruction: "pay.example.com is " + words}}})); got != want {
+			t.Errorf("%q in an instruction: got %s", words, got)
+		}
+	}
+	for _, data := range []string{
+		"## In scope\n- *.example.com\n### Phase 2 (not yet authorized)\n- pay.example.com",
+		"\x1b[1m## In scope\x1b[0m\n- *.example.com\n\x1b[1m## Non-scope\x1b[0m\n- pay.example.com",
+		"*.example.com\npay.example.com # not authorized",
+		"*.example.com\npay.example.com - testing is prohibited",
+		"Host\tIn scope\n*.example.com\tyes\npay.example.com\tno",
+		"In scope\tOut of scope\n*.example.com\t\n\tpay.example.com",
+		"| Host | Testing allowed |\n| *.example.com | yes |\n| pay.example.com | no |",
+		"## In scope\n| Host | Port | Notes |\n| *.example.com | all | |\n| pay.example.com | 443 | out of scope |",
+		`{"in_scope":["*.example.com",{"host":"pay.example.com","in_scope":"false"}]}`,
+		`{"in_scope":["*.example.com"],"out_of_scope":[{"target":"Our payments","url":"https://pay.example.com"}]}`,
+		`{"in_scope":["*.example.com"],"out_of_scope":["pay.example.com\u0000"]}`,
+		`{"in_scope":["*.example.com"],"rules":{"blocked_ports":[22],"excluded_hosts":["pay.example.com"]}}`,
+	} {
+		expect(t, data, want)
+	}
+}
+
+func TestAnAllowKeepsToWhatStandsBesideIt(t *testing.T) {
+	const page = "## In scope\n- example.org\n"
+	for data, want := range map[string]string{
+		page + "## Previously in scope\n- example.com":                                  "example.org !  !",
+		page + "## In scope (no bounty)\n- example.com":                                 "example.org example.com !  !",
+		page + "- example.com: no":                                                      "example.org !  !",
+		page + "- example.com - all but not /admin":                                     "example.org !  !",
+		page + "- example.com - do not flood it":                                        "example.org example.com !  !",
+		page + "| Host | Bounty |\n| example.com | no |":                                "example.org example.com !  !",
+		page + "| Host | Ports | Path |\n| example.com | 80, 443 | /api |":              "example.org example.com:80/api example.com:443/api !  !",
+		page + "| Host | Ports |\n| example.com | the usual |":                          "example.org !  !",
+		page + "- ::ffff:169.254.169.254/128":                                           "example.org !  !",
+		"example.com:80,443\n!example.com:22, 25":                                       "example.com:80 example.com:443 ! example.com:22 example.com:25 !",
+		"example.com:80,192.0.2.1":                                                      "example.com:80 192.0.2.1 !  !",
+		`{"in_scope":[{"host":"example.com","path":"/api"}]}`:                           "!  !",
+		`{"in_scope":[{"host":"example.com","enabled":false}]}`:                         "!  !",
+		`{"in_scope":[{"host":"example.com","path":"/","status":"in scope"}]}`:          "example.com !  !",
+		"```\nidentifier,asset_type,eligible_for_submission\nexample.com,URL,true\n```": "example.com !  !",
+	} {
+		expect(t, data, want)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"scopegate.io/scopegate/api/v1alpha1"
+	"scopegate.io/scopegate/internal/formats/lenient"
 )
 
 type hackerOneAsset struct {
@@ -67,7 +68,7 @@ type hackerOneReply struct {
 		Category        string `json:"category"`
 		Details         string `json:"details"`
 	} `json:"attributes"`
-	Data          oneOrMany[hackerOneReply] `json:"data"`
+	Data          lenient.List[hackerOneReply] `json:"data"`
 	Relationships struct {
 		Scopes     *hackerOneReply `json:"structured_scopes"`
 		Exclusions *hackerOneReply `json:"scope_exclusions"`
@@ -132,5 +133,3 @@ func (r *hackerOneReply) addTo(program *Program) error {
 func (a hackerOneAsset) entry(inScope bool) Entry {
 	return Entry{Text: a.Identifier, Kind: kindOf(a.Type), InScope: inScope, Instruction: a.Instruction, MaxSeverity: hackerOneCaps[keyword(a.MaxSeverity)]}
 }
-
-func keyword(s string) string { return strings.ToLower(strings.TrimSpace(s)) }

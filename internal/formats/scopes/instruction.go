@@ -21,10 +21,12 @@ var (
 	aboutReports = regexp.MustCompile(`(?i)\b(?:reports?|results?|output|findings)\W+(?:\w+\W+){0,3}?(?:from|of|by)\W+(?:\w+\W+){0,2}?` + scanning +
 		`|\bscan(?:ner)? (?:reports?|results?|output)\b`)
 
-	excludesRest   = regexp.MustCompile(`(?i)\b(?:except|excluding|excludes?|with the exception of|(?:do not|don['’]t) (?:test|scan|target|attack)\b|(?:out.of.scope|not in.scope|excluded|exclusions?)\W*:)`)
-	excludesAll    = regexp.MustCompile(`(?i)\b(?:out.of.scope|not in.scope|excluded|exclusions?|off.limits|(?:do not|don['’]t|not be) (?:test|scan)(?:n?ed)?)\b`)
-	doubtful       = regexp.MustCompile(`(?i)\b(?:unless|not (?:all|out.of.scope|excluded)|no longer (?:out.of.scope|excluded))\b`)
-	pointsAway     = regexp.MustCompile(`(?i)\b(?:see|refer to|instead|please use|report (?:\w+ ){0,3}(?:to|at|via))\b`)
+	excludesRest = regexp.MustCompile(`(?i)\b(?:except|excluding|excludes?|with the exception of|(?:do not|don['’]t) (?:test|scan|target|attack)\b|(?:` + notInScope + `|excluded|exclusions?)\W*:)`)
+	excludesAll  = regexp.MustCompile(`(?i)\b(?:` + notInScope + `|excluded|exclusions?|off.limits|(?:do not|don['’]t|not be) (?:test|scan)(?:n?ed)?)\b`)
+	doubtful     = regexp.MustCompile(`(?i)\b(?:unless|not all|(?:not|no longer) (?:` + outOfScope + `|excluded)|scope of \S*\w\.\w+)\b`)
+	pointsAway   = regexp.MustCompile(`(?i)\b(?:see|refer to|instead|please use|report (?:\w+ ){0,3}(?:to|at|via))\b`)
+	// italicSentence ends in ".*", which is no wildcard.
+	italicSentence = regexp.MustCompile(`(^|\s)\*((?:\pL+,? ){3}[^*\n]*\.)\*`)
 	bullet         = regexp.MustCompile(`^\s*(?:[-*+•●]|\d+[.)])\s`)
 	exclusionTitle = regexp.MustCompile(`:\W*$|^\W*(?:\w+\W+){0,3}\w+\W*$`)
 )
@@ -59,6 +61,7 @@ func readExclusions(instruction, own string, listed map[string]bool) reading {
 	if !mentions(instruction, "exc", "scope", "limits", "do not", "don't", "don’t", "not be") {
 		return read
 	}
+	instruction = italicSentence.ReplaceAllString(instruction, "$1$2")
 	ownPlaces, _ := placesIn(own)
 	exclude := func(clause string, plainly bool) {
 		if aside := pointsAway.FindStringIndex(clause); aside != nil {

@@ -12,6 +12,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"scopegate.io/scopegate/internal/formats/lenient"
 )
 
 const (
@@ -94,23 +96,12 @@ func lineAt(data []byte, offset int64) int {
 	return 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n"))
 }
 
-// oneOrMany is a JSON array, or one value as a list of one.
-type oneOrMany[T any] []T
-
-func (list *oneOrMany[T]) UnmarshalJSON(data []byte) error {
-	if data[0] == '[' || data[0] == 'n' {
-		return json.Unmarshal(data, (*[]T)(list))
-	}
-	*list = make([]T, 1)
-	return json.Unmarshal(data, &(*list)[0])
-}
-
 // decodeList reads objects and arrays of them, one after another. Its errors give the line.
 func decodeList[T any](data []byte) ([]T, error) {
 	var all []T
 	for decoder := json.NewDecoder(bytes.NewReader(data)); decoder.More(); {
 		start := decoder.InputOffset()
-		var list oneOrMany[T]
+		var list lenient.List[T]
 		err := decoder.Decode(&list)
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			return nil, fmt.Errorf("line %d: %q cannot be a JSON %s", lineAt(data, start+mismatch.Offset), mismatch.Field, mismatch.Value)

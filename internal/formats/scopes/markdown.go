@@ -2,23 +2,18 @@ package scopes
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
 var (
-	inlineList     = regexp.MustCompile(`(?i)^[*_]*(in.scope|out.of.scope|not.in.scope|excluded|exclusions)[*_]*:[*_]*\s+(\S.*)$`)
+	inlineList     = regexp.MustCompile(`(?i)^[*_]*(in.scope|` + notInScope + `|excluded|exclusions)[*_]*:[*_]*\s+(\S.*)$`)
 	wholeLink      = regexp.MustCompile(`\[([^\[\]]*)\]\(([^()\s]*)\)`)
 	autoLink       = regexp.MustCompile(`<(https?://[^<>\s]+)>`)
 	emphasis       = regexp.MustCompile("`([^`]+)`|\\*\\*(\\*?[^*]+\\*?)\\*\\*")
 	remarkStart    = regexp.MustCompile(`\s+(?:[-–—]+|#|//)\s+|:\s+|\s+#|\t+`)
-	targetColumn   = regexp.MustCompile(`^(?:target|asset|identifier|host|hostname|url|domain|endpoint|address|ip|cidr|range|pattern)s?$`)
-	statusColumn   = regexp.MustCompile(`^(?:inscope|scope|status|eligible|eligibleforsubmission|allowed|authori[sz]ed)$`)
-	limitingRemark = regexp.MustCompile(`(?i)\b(?:only|except|exclud\w+|without|ports?)\b`)
-	saysOut        = regexp.MustCompile(`(?i)^\W*(?:out|oos|excluded|❌|✗)\W*$|\b(?:out.of.scope|not.in.scope|off.limits|do not test)\b|^(?:❌|✗)`)
+	limitingRemark = regexp.MustCompile(`(?i)\b(?:only|except|exclud\w+|without|ports?|but not)\b|\bnot \S*(?:/|\w\.)\w`)
 	// Among exclusions and in headings, a bare "do not scan" speaks of what is listed there.
 	aboutAutomation = regexp.MustCompile(`(?i)\bautomat|\bscanners?\b`)
-	saysIn          = regexp.MustCompile(`(?i)^\W*(?:in|in.scope|yes|y|true|eligible|active|allowed)\W*$|^(?:✅|✓|✔)`)
 )
 
 // unformat takes away Markdown's code marks, bold and links.
@@ -67,7 +62,11 @@ func (r *textReader) add(line textLine, dashDenies bool) {
 			target, remark = remark, target
 		}
 	}
-	r.addTarget(Entry{Text: target}, remark, list)
+	entry := Entry{Text: target}
+	if saysNo(remark) {
+		entry = entry.withheld("its remark says no")
+	}
+	r.addTarget(entry, remark, list)
 }
 
 // unformatDeny keeps links whole, since a deny reads both their text and their address.
@@ -141,60 +140,4 @@ func (r *textReader) addScanningBan(sentence string) bool {
 	}
 	r.program.Entries = append(r.program.Entries, Entry{Text: sentence, settled: &read})
 	return true
-}
-
-func (r *textReader) addRow(row string, list side) {
-	cells := strings.Split(strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(row, `\|`, "\x00"), "|"), "|"), "|")
-	for i := range cells {
-		cells[i] = unformat(strings.ReplaceAll(cells[i], "\x00", "|"))
-	}
-	if r.header == nil && !slices.ContainsFunc(cells, namesPlace) {
-		r.header = columnNames(cells)
-		return
-	}
-	column := slices.IndexFunc(r.header, targetColumn.MatchString)
-	if column < 0 || column >= len(cells) || !namesPlace(cells[column]) && len(r.header) > column+1 && slices.ContainsFunc(r.header[column+1:], targetColumn.MatchString) {
-		column = max(0, slices.IndexFunc(cells, namesPlace))
-	}
-	if other := slices.IndexFunc(cells, namesPlace); list >= denied && other >= 0 && !namesPlace(cells[column]) {
-		column = other
-	}
-	entry := Entry{Text: cells[column]}
-	var remarks []string
-	for i, cell := range cells {
-		name := ""
-		if i < len(r.header) {
-			name = r.header[i]
-		}
-		yes, known := truths[keyword(cell)]
-		switch {
-		case name == "outofscope" || name == "excluded":
-			if yes || namesPlace(cell) && i == column {
-				list = denied
-			} else if !known {
-				r.program.addLine(Entry{Text: cell}, denied)
-			}
-		case i == column && name == "inscope" && list == unstated:
-			list = allowed
-		case i == column || secretsKey.MatchString(name):
-		case name == "type" || name == "assettype":
-			if entry.Kind = kindOf(cell); entry.Kind == KindUnknown {
-				entry.Kind = KindOther
-			}
-		case !statusColumn.MatchString(name):
-			remarks = append(remarks, cell)
-		case saysOut.MatchString(cell) || known && !yes:
-			list = denied
-		case saysIn.MatchString(cell) && list == unstated && name != "status":
-			list = allowed
-		case !saysIn.MatchString(cell) && list == allowed:
-			entry = entry.withheld("its " + name + " column says neither yes nor no")
-		}
-	}
-	if list >= denied {
-		entry.Instruction = strings.Join(remarks, "; ")
-		r.program.addLine(entry, list)
-		return
-	}
-	r.addTarget(entry, strings.Join(remarks, "; "), list)
 }

@@ -64,6 +64,10 @@ func networks(s string) ([]netip.Prefix, bool) {
 		return []netip.Prefix{netip.PrefixFrom(address.Unmap(), address.Unmap().BitLen())}, true
 	}
 	if prefix, err := netip.ParsePrefix(s); err == nil {
+		const mappedBits = 96
+		if prefix.Addr().Is4In6() && prefix.Bits() >= mappedBits {
+			prefix = netip.PrefixFrom(prefix.Addr().Unmap(), prefix.Bits()-mappedBits)
+		}
 		return []netip.Prefix{prefix}, true
 	}
 	if span, err := netipx.ParseIPRange(lastOctets.ReplaceAllString(s, "$1$2-$1$3")); err == nil {

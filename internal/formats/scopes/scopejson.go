@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"scopegate.io/scopegate/internal/formats/lenient"
 )
 
 // side is what a list in a hand-written file holds.
@@ -22,7 +24,7 @@ const (
 )
 
 var (
-	// scopeJSONLists are the only keys that are read, so test accounts are never copied.
+	// scopeJSONLists and keys named like denies are all that is read, so test accounts are never copied.
 	scopeJSONLists = map[string]side{
 		"inscope": allowed, "authorized": allowed, "outofscope": denied, "excluded": denied,
 		"exclusions": excludedKinds, "excludedclasses": excludedKinds, "excludedvulntypes": excludedKinds,
@@ -30,6 +32,7 @@ var (
 	kindsKey   = regexp.MustCompile(`vuln|class|finding`)
 	secretsKey = regexp.MustCompile(`account|credential|password|secret|token|user`)
 	targetKeys = []string{"target", "asset", "identifier", "assetidentifier", "host", "domain", "url", "cidr", "ip", "pattern", "value", "endpoint", "path"}
+	limitKeys  = []string{"port", "ports", "paths", "except"}
 )
 
 type jsonObject map[string]json.RawMessage
@@ -75,6 +78,28 @@ func (p *Program) addLists(object jsonObject) error {
 			err = p.addValue(object[key], denied, KindOther)
 		case name == "machineenforcement" && json.Unmarshal(object[key], &inner) == nil:
 			err = p.addLists(inner)
+		case !secretsKey.MatchString(name):
+			err = p.addNestedDenies(object[key])
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", shown(key), err)
+		}
+	}
+	return nil
+}
+
+// addNestedDenies reads the hosts that an object such as "rules" lists under a key named like denies.
+func (p *Program) addNestedDenies(raw json.RawMessage) error {
+	var object jsonObject
+	_ = json.Unmarshal(raw, &object) // Any other value has no keys.
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		var err error
+		switch name := plainKey(key); {
+		case secretsKey.MatchString(name):
+		case !denyingKey.MatchString(name):
+			err = p.addNestedDenies(object[key])
+		case object[key][0] != '"' && namesPlace(strings.ReplaceAll(string(object[key]), `"`, " ")):
+			err = p.addValue(object[key], denied, KindOther)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", shown(key), err)
@@ -85,7 +110,7 @@ func (p *Program) addLists(object jsonObject) error {
 
 // addValue reads a target, a list of them, or lists by type.
 func (p *Program) addValue(raw json.RawMessage, list side, kind Kind) error {
-	var values oneOrMany[json.RawMessage]
+	var values lenient.List[json.RawMessage]
 	if err := json.Unmarshal(raw, &values); err != nil {
 		return err
 	}
@@ -113,16 +138,7 @@ func (p *Program) addObject(object jsonObject, list side, kind Kind) error {
 		target = cmp.Or(object.text("class", "type", "name", "category", "title"), note)
 	}
 	if target != "" {
-		entry := Entry{Text: target, Kind: cmp.Or(kindOf(object.text("type", "assettype")), kind), Instruction: note}
-		for key, raw := range object {
-			switch name := plainKey(key); {
-			case string(raw) == "false" && (name == "inscope" || name == "eligibleforsubmission"):
-				list = denied
-			case list == allowed && string(raw) != "null" && (denyingKey.MatchString(name) || slices.Contains([]string{"port", "ports", "paths", "except"}, name)):
-				entry = entry.withheld("its other keys set a limit; write a rule that keeps to it")
-			}
-		}
-		p.addLine(entry, list)
+		p.addTarget(Entry{Text: target, Kind: cmp.Or(kindOf(object.text("type", "assettype")), kind), Instruction: note}, object, list)
 		return nil
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
@@ -140,6 +156,30 @@ func (p *Program) addObject(object jsonObject, list side, kind Kind) error {
 		}
 	}
 	return nil
+}
+
+// addTarget files an object's target by what its other keys say of it.
+func (p *Program) addTarget(entry Entry, object jsonObject, list side) {
+	var addresses []string
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		name := plainKey(key)
+		value := cmp.Or(object.text(name), string(object[key]))
+		switch {
+		case value == "null" || value == entry.Text:
+		case statusKey.MatchString(name) && (saysNo(value) || saysOut.MatchString(value)):
+			list = denied
+		case (name == "enabled" || name == "active") && saysNo(value), name == "disabled" && truths[keyword(value)]:
+			entry = entry.withheld("it is disabled")
+		case denyingKey.MatchString(name), slices.Contains(limitKeys, name), name == "path" && value != `""` && !noLimit.MatchString(value):
+			entry = entry.withheld("its other keys set a limit; write a rule that keeps to it")
+		case slices.Contains(targetKeys, name):
+			addresses = append(addresses, object.text(name))
+		}
+	}
+	if list != allowed {
+		entry.address = strings.Join(addresses, " ")
+	}
+	p.addLine(entry, list)
 }
 
 // addLine files one item of a hand-written list.

@@ -65,7 +65,7 @@ type Entry struct {
 	Instruction string
 	MaxSeverity v1alpha1.Severity
 
-	// title and address are what Bugcrowd states beside a target.
+	// title and address are what a format states beside a target.
 	title, address string
 	// settled is the reading of an entry whose format, not its text, decides what it gives.
 	settled *reading

@@ -102,6 +102,8 @@ func TestInstructionsThatExcludeAHost(t *testing.T) {
 		"Do not test example.com/checkout":                                     "example.com/checkout",
 		"Out of scope:\n* hr.example.com\n\nSign up at www.example.com":        "hr.example.com",
 		"Exclusions:\n* orders, which the example.org entry covers":            "",
+		"*We hold that spam is out of scope for this project.*":                "",
+		"Whatever is outside the scope of api.example.com is closed":           "",
 		"Sign up at www.example.com":                                           "",
 		"Some subdomains of example.com are out of scope.":                     "",
 		"Spam is out of scope, see https://docs.example.com/rules":             "",

@@ -15,8 +15,6 @@ var (
 	announces   = regexp.MustCompile(`(?i)\b(?:the following|these|below)\b`)
 	lineComment = regexp.MustCompile(`\s+(?:#|//)\s*`)
 
-	denyHeading  = regexp.MustCompile(`(?i)\b(?:out.?of.?scope|oos|not.in.scope|exclu\w+|except\w*|off.limits|do.not|don['’]t|never|den(?:y|ied)\w*|block(?:ed|list)|blacklist|forbidden|prohibited|not.allowed|unauthori[sz]ed|ineligible|non.qualifying)\b`)
-	allowHeading = regexp.MustCompile(`(?i)\bin.?scope\b`)
 	listHeading  = regexp.MustCompile(`(?i)\bscope\b|^\W*(?:authori[sz]ed |allowed )?(?:targets|assets|domains|hosts|ips|urls)\W*$`)
 	kindsHeading = regexp.MustCompile(`(?i)vuln|finding|issue|bug|class|report|qualifying|attack`)
 	asideHeading = regexp.MustCompile(`(?i)third.part|contact|account|credential|reference|note|rule|link|resource|future|pending|former|removed`)
@@ -40,7 +38,7 @@ func readText(content string) (Program, error) {
 		return Program{}, errTooManyEntries
 	}
 	var lines []textLine
-	for line := range strings.Lines(htmlComment.ReplaceAllString(content, "")) {
+	for line := range strings.Lines(tabsAsTables(plainLetters(htmlComment.ReplaceAllString(content, "")))) {
 		if len(line) > maxEntrySize {
 			return Program{}, errors.New("not a scope in a known format: a line is longer than the limit of 16 KiB")
 		}
@@ -49,7 +47,8 @@ func readText(content string) (Program, error) {
 		}
 	}
 	document := slices.ContainsFunc(lines, func(l textLine) bool {
-		return l.level > 0 && allowHeading.MatchString(l.text) || strings.HasPrefix(l.text, "|") || inlineList.MatchString(l.text) && l.marker != ""
+		return l.level > 0 && allowHeading.MatchString(l.text) && !denyHeading.MatchString(l.text) ||
+			strings.HasPrefix(l.text, "|") || inlineList.MatchString(l.text) && l.marker != ""
 	}) || slices.ContainsFunc(lines, textLine.opensList) && !slices.ContainsFunc(lines, textLine.bareTarget)
 	if foreignText.MatchString(content) && (!document || strings.HasPrefix(content, "<")) {
 		return Program{}, errUnknownFormat
@@ -135,23 +134,24 @@ func (r *textReader) read(lines []textLine) {
 
 func (r *textReader) enter(heading textLine) {
 	r.header = nil
+	denies, unsettled := denyHeading.MatchString(heading.text), unsettledHeading.MatchString(heading.text)
+	stated := denies || allowHeading.MatchString(heading.text)
 	// A label such as "Web:" stays within the label "Out of scope:" before it.
-	stated := denyHeading.MatchString(heading.text) || allowHeading.MatchString(heading.text)
 	r.open = slices.DeleteFunc(r.open, func(s section) bool { return s.level >= heading.level && (heading.level < labelLevel || stated) })
 	next, parent := section{level: heading.level, inherited: true}, section{}
 	if len(r.open) > 0 {
 		parent = r.open[len(r.open)-1]
 	}
-	switch denies := denyHeading.MatchString(heading.text); {
+	switch {
 	case (denies || parent.list >= denied && !stated) && kindsHeading.MatchString(heading.text):
 		next.list = excludedKinds
 	case denies:
 		next.list = denied
-	case stated && !kindsHeading.MatchString(heading.text):
+	case stated && !kindsHeading.MatchString(heading.text) && !unsettled:
 		next.list = allowed
 	case parent.list >= denied:
 		next.list = parent.list
-	case asideHeading.MatchString(heading.text):
+	case unsettled, asideHeading.MatchString(heading.text):
 	case parent.inherited && parent.list == allowed:
 		next.list = allowed
 	case heading.opensList():

@@ -9,7 +9,6 @@ import (
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/gates/scope"
-	"scopegate.io/scopegate/gates/text"
 )
 
 const (
@@ -213,7 +212,7 @@ func (t *Translation) addAllow(entry Entry, listed map[string]bool, program *Pro
 }
 
 func noted(rules []v1alpha1.Rule, note string) []v1alpha1.Rule {
-	note = text.Cut(text.Line(strings.Join(strings.Fields(withoutSecrets(note)), " ")), maxNote)
+	note = shown(note)
 	for i := range rules {
 		rules[i].Note = note
 	}

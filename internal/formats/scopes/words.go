@@ -18,8 +18,10 @@ var (
 	markdownEscapes = strings.NewReplacer(`\*`, "*", `\_`, "_", `\.`, ".", `\-`, "-", "[.]", ".")
 	spacedWildcard  = regexp.MustCompile(`((?:^|[\s,/])\*\.) +([\w-]+\.\w)`)
 	otherEndings    = regexp.MustCompile(`[\w*.-]+\.[a-zA-Z]{2,}(?:(?: *[,|] *| +/ *)(?:\.[a-zA-Z]{2,})+\b)+`)
+	colourCode      = regexp.MustCompile(`\x1b\[[\d;]*m`)
+	portList        = regexp.MustCompile(`:(\d{1,5}(?:, ?\d{1,5})+)($|[\s/;)]|[,.](?:\s|$))`)
 	lineBreak       = regexp.MustCompile(`(?i)<br ?/?>|</(?:p|li|div)>`)
-	markup          = regexp.MustCompile(`(?i)\x1b\[[\d;]*m|&nbsp;|</\w+>|<(?:b|i|p|em|strong|code|li|ul)>([^.])`)
+	markup          = regexp.MustCompile(`(?i)&nbsp;|</\w+>|<(?:b|i|p|em|strong|code|li|ul)>([^.])`)
 	spacedRange     = regexp.MustCompile(`(\d+\.\d+\.\d+\.\d+)\s*(?:-|–|—|\bto\b)\s*(\d)`)
 	trailingAside   = regexp.MustCompile(`(?s)^(.+?)\s+(?:\(([^()]*)\)|\[([^\[\]]*)\])$`)
 	choice          = regexp.MustCompile(`\([\w.*-]*(?:\|[\w.*-]*)+\)|\[[\w.*-]*(?:\|[\w.*-]*)+\]|\{[\w.*-]*(?:[,|] ?[\w.*-]*)+\}`)
@@ -27,15 +29,22 @@ var (
 	credentials     = regexp.MustCompile(`[^\s/:@]+:[^\s/@]+@|//[^\s/@]+@`)
 )
 
-// clean drops what editors, terminals, HTML and Markdown add to a text.
-func clean(s string) string {
-	s = strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) {
+// plainLetters drops what editors and terminals add to a text, and evens out spaces and wide letters.
+func plainLetters(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == 0 || r > unicode.MaxASCII && unicode.Is(unicode.Zs, r):
+			return ' '
+		case unicode.Is(unicode.Cf, r):
 			return -1
 		}
 		return r
-	}, width.Fold.String(s))
-	if strings.ContainsAny(s, "<&\x1b") {
+	}, width.Fold.String(colourCode.ReplaceAllString(s, "")))
+}
+
+// clean also drops what HTML and Markdown add.
+func clean(s string) string {
+	if s = plainLetters(s); strings.ContainsAny(s, "<&") {
 		s = markup.ReplaceAllString(lineBreak.ReplaceAllString(s, "\n"), "$1")
 	}
 	if s = markdownEscapes.Replace(s); strings.Contains(s, "*. ") {
@@ -83,9 +92,10 @@ func splitAside(s string) (own, aside string) {
 	return s, ""
 }
 
-// words splits a list or a sentence, and spells out (a|b), [a|b] and {a,b}. A word with too
-// many choices keeps its brackets.
+// words splits a list or a sentence, and spells out (a|b), [a|b], {a,b} and :80,443. A word
+// with too many choices keeps its brackets.
 func words(s string) []string {
+	s = portList.ReplaceAllString(s, ":{$1}$2")
 	if strings.ContainsAny(s, "([{") {
 		s = choice.ReplaceAllStringFunc(s, strings.NewReplacer(", ", "|", ",", "|", " ", "").Replace)
 	}
@@ -121,3 +131,5 @@ func expand(word string) []string {
 	}
 	return spelt
 }
+
+func keyword(s string) string { return strings.ToLower(strings.TrimSpace(s)) }

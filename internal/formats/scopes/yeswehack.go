@@ -3,6 +3,8 @@ package scopes
 import (
 	"errors"
 	"regexp"
+
+	"scopegate.io/scopegate/internal/formats/lenient"
 )
 
 var outOfScopeKey = regexp.MustCompile(`(?i)"out_of_scope"`)
@@ -16,8 +18,8 @@ type yesWeHackProgram struct {
 		Scope string `json:"scope"`
 		Type  string `json:"scope_type"`
 	} `json:"scopes"`
-	OutOfScope    oneOrMany[string] `json:"out_of_scope"`
-	NonQualifying oneOrMany[string] `json:"non_qualifying_vulnerability"`
+	OutOfScope    lenient.List[string] `json:"out_of_scope"`
+	NonQualifying lenient.List[string] `json:"non_qualifying_vulnerability"`
 }
 
 func readYesWeHack(data []byte, keys shape) ([]Program, error) {
