@@ -26,68 +26,103 @@ type Namespace interface {
 // Judge takes a Finding through both gates, then finds its twin, its Gadget's chains and its
 // verdict. The error is that of a failed look-up, and the Judgement beside it refuses or kills.
 func Judge(f *v1alpha1.Finding, ns Namespace) (Judgement, error) {
-	f = effective(f)
-	j, gateErr := admit(f, ns)
+	_, finish := judge(f, ns)
+	return finish()
+}
 
-	index := ns.Index()
-	j.DuplicateOf = index.duplicateOf(f, j)
-	if j.Gadget != nil {
-		j.Gadget.Suggestions = index.suggest(f, j)
+// judge is a Finding's whole path. It pauses after the gates, since twins and partners are found
+// by what the gates said of each: an Index can take every entry before any path is finished.
+func judge(written *v1alpha1.Finding, ns Namespace) (self *entry, finish func() (Judgement, error)) {
+	f := effective(written)
+	gated, at, gateErr := gate1(f, ns)
+	if gated.inScope {
+		gated, gateErr = gate2(gated, f, at, ns)
 	}
+	self = newEntry(f, gated)
 
-	steps, stepErr := chainSteps(f, ns)
-	var evidenceErr error
-	j.Verdict, evidenceErr = verdict.Judge(verdict.Case{
-		Spec: &f.Spec, Rubric: j.rubric,
-		Decision: j.Decision, Reason: j.Reason, Message: j.Message,
-		InScope: j.inScope, Blocked: j.blocked, Class: j.Class,
-		MaxSeverity: j.maxSeverity, SeverityFloor: j.severityFloor,
-		DuplicateOf: j.DuplicateOf, Chain: steps,
-	}, ns)
-	return j, errors.Join(gateErr, stepErr, evidenceErr)
+	return self, func() (Judgement, error) {
+		// The effective Finding is large, and cheaper to make again than to keep through the pause.
+		f, j, index := effective(written), gated, ns.Index()
+		j.DuplicateOf = index.duplicateOf(self, f.Spec.Triage)
+		if j.leavesGadget {
+			j.Gadget = chain.Gadget(f, j.Class)
+			j.Gadget.Suggestions = index.suggest(self)
+		}
+
+		steps, stepErr := chainSteps(f, ns)
+		var evidenceErr error
+		j.Verdict, evidenceErr = verdict.Judge(verdict.Case{
+			Spec: &f.Spec, Rubric: j.rubric,
+			Decision: j.Decision, Reason: j.Reason, Message: j.Message,
+			InScope: j.inScope, Blocked: j.blocked, Class: j.Class,
+			MaxSeverity: j.maxSeverity, SeverityFloor: j.severityFloor,
+			DuplicateOf: j.DuplicateOf, Chain: steps,
+		}, ns)
+		return j, errors.Join(gateErr, stepErr, evidenceErr)
+	}
 }
 
 func effective(f *v1alpha1.Finding) *v1alpha1.Finding {
 	return &v1alpha1.Finding{ObjectMeta: f.ObjectMeta, Spec: f.Spec.Effective()}
 }
 
-// admit takes an effective Finding through gate 1 and gate 2.
-func admit(f *v1alpha1.Finding, ns Namespace) (Judgement, error) {
-	var j Judgement
+// placement is where gate 1 found a Finding to be.
+type placement struct {
+	within *scope.Scope
+	answer scope.Answer
+}
+
+// gate1 parses the target and looks for it in the Finding's Scope. It decides only to reject.
+func gate1(f *v1alpha1.Finding, ns Namespace) (j Judgement, at placement, err error) {
 	if ref := f.Spec.ScopeRef; ref != nil {
 		j.Scope = ref.Name
 	}
-	within, err := scope.Select(ns, j.Scope)
+	at.within, err = scope.Select(ns, j.Scope)
 	if unavailable, ok := errors.AsType[*scope.UnavailableError](err); ok {
-		return j.block(v1alpha1.ReasonScopeUnavailable, unavailable.Error()), nil
+		return j.block(v1alpha1.ReasonScopeUnavailable, unavailable.Error()), at, nil
 	} else if err != nil {
-		return j.block(v1alpha1.ReasonScopeUnavailable, "the Scope could not be read"), err
+		return j.block(v1alpha1.ReasonScopeUnavailable, "the Scope could not be read"), at, err
 	}
-	j.Scope, j.Revision, j.rubric = within.Name(), within.Revision(), within.Rubric()
+	j.Scope, j.Revision, j.rubric = at.within.Name(), at.within.Revision(), at.within.Rubric()
 
-	place := within.Locate(f.Spec.Target)
-	if !place.Allowed() {
-		return j.decide(v1alpha1.DecisionReject, place.Reason, place.Message()), nil
+	if at.answer = at.within.Locate(f.Spec.Target); !at.answer.Allowed() {
+		return j.decide(v1alpha1.DecisionReject, at.answer.Reason, at.answer.Message()), at, nil
 	}
-	j.inScope, j.place, j.maxSeverity = true, place.Message(), place.MaxSeverity()
+	j.inScope, j.place, j.maxSeverity = true, at.answer.Message(), at.answer.MaxSeverity()
+	return j, at, nil
+}
 
-	kind, floor, err := gate2(f, place, within.PolicyName(), ns)
-	j.Class, j.severityFloor = kind.Class, floor
+// gate2 decides an in-scope Finding by its kind and, if that is excluded, by its chain.
+func gate2(j Judgement, f *v1alpha1.Finding, at placement, ns Namespace) (Judgement, error) {
+	policy := exclusion.Default()
+	if name := at.within.PolicyName(); name != "" {
+		named, found, err := ns.Policy(name)
+		if err != nil {
+			return j.block(v1alpha1.ReasonPolicyUnavailable, fmt.Sprintf("ExclusionPolicy %q could not be read; try again", name)),
+				fmt.Errorf("reading ExclusionPolicy %q: %w", name, err)
+		}
+		if !found {
+			return j.block(v1alpha1.ReasonPolicyUnavailable,
+				fmt.Sprintf("ExclusionPolicy %q does not exist; apply it, or remove the Scope's exclusionPolicyRef", name)), nil
+		}
+		policy = named
+	}
+
+	kind := policy.JudgeAt(&f.Spec, at.answer)
+	j.Class, j.severityFloor = kind.Class, policy.SeverityFloor()
 	switch {
 	case kind.Reason == v1alpha1.ReasonPolicyUnavailable:
-		return j.block(kind.Reason, kind.Message+"; "+kind.Mend), err
+		return j.block(kind.Reason, kind.Message+"; "+kind.Mend), nil
 	case kind.Reason == v1alpha1.ReasonInScope:
 		return j.decide(v1alpha1.DecisionPass, kind.Reason, "in scope, and "+kind.Message), nil
-	case !kind.Chainable:
-		return j.decide(v1alpha1.DecisionReject, kind.Reason, kind.Message+"; "+kind.Mend), nil
-	case f.Spec.Chain == nil:
-		j.Gadget = chain.Gadget(f, kind.Class)
+	case !kind.Chainable || f.Spec.Chain == nil:
+		j.leavesGadget = kind.Chainable
 		return j.decide(v1alpha1.DecisionReject, kind.Reason, kind.Message+"; "+kind.Mend), nil
 	}
 
-	links, err := chain.Check(f, within, ns)
+	links, err := chain.Check(f, at.within, ns)
 	if !links.Sound {
-		j.Gadget, j.blocked = chain.Gadget(f, kind.Class), err != nil
+		j.leavesGadget, j.blocked = true, err != nil
 		return j.decide(v1alpha1.DecisionReject, v1alpha1.ReasonChainBroken, links.Flaw+" (alone, "+kind.Message+")"), err
 	}
 	return j.decide(v1alpha1.DecisionChainOnly, v1alpha1.ReasonChainOnly,
@@ -115,27 +150,4 @@ func chainSteps(f *v1alpha1.Finding, ns Namespace) ([]verdict.Step, error) {
 		}
 	}
 	return steps, nil
-}
-
-// gate2 asks the named policy, or the default one if there is no name.
-func gate2(f *v1alpha1.Finding, place scope.Answer, policyName string, ns Namespace) (kind exclusion.Answer, floor v1alpha1.Severity, err error) {
-	if policyName == "" {
-		return exclusion.Default().JudgeAt(&f.Spec, place), "", nil
-	}
-	policy, found, err := ns.Policy(policyName)
-	switch {
-	case err != nil:
-		return exclusion.Answer{
-			Reason:  v1alpha1.ReasonPolicyUnavailable,
-			Message: fmt.Sprintf("ExclusionPolicy %q could not be read", policyName),
-			Mend:    "try again",
-		}, "", fmt.Errorf("reading ExclusionPolicy %q: %w", policyName, err)
-	case !found:
-		return exclusion.Answer{
-			Reason:  v1alpha1.ReasonPolicyUnavailable,
-			Message: fmt.Sprintf("ExclusionPolicy %q does not exist", policyName),
-			Mend:    "apply it, or remove the Scope's exclusionPolicyRef",
-		}, "", nil
-	}
-	return policy.JudgeAt(&f.Spec, place), policy.SeverityFloor(), nil
 }

@@ -1,8 +1,6 @@
 package gates
 
 import (
-	"slices"
-	"strings"
 	"sync"
 
 	"scopegate.io/scopegate/api/v1alpha1"
@@ -15,98 +13,43 @@ import (
 type Index struct {
 	mu      sync.RWMutex
 	entries map[string]*entry
-	members map[Group][]*entry
-	readers map[Group][]*entry
-}
-
-// Group names the Findings of one Scope that share an identity, or else a class.
-type Group struct {
-	scope    string
-	class    v1alpha1.Class
-	identity duplicate.Key
-	// live leaves out rejected Findings.
-	live bool
-}
-
-// read is how many of a group's first members a judgement can depend on.
-func (g Group) read() int {
-	if g.class != "" {
-		return chain.PiecesRead
-	}
-	return 1
-}
-
-// entry is what other Findings need to know of one.
-type entry struct {
-	name, target    string
-	reason          v1alpha1.Reason
-	identity        duplicate.Identity
-	memberOf, reads []Group
-}
-
-func newEntry(f *v1alpha1.Finding, j Judgement) *entry {
-	e := &entry{name: f.Name, reason: j.Reason}
-	if !j.inScope || j.blocked {
-		return e
-	}
-	e.target, e.identity = f.Spec.Target, duplicate.Of(&f.Spec, j.Class)
-	live := j.Decision != v1alpha1.DecisionReject
-	e.reads = twinGroups(j.Scope, e.identity, live)
-	if j.Gadget != nil {
-		for _, class := range chain.Partners(j.Class) {
-			e.reads = append(e.reads, Group{scope: j.Scope, class: class})
-		}
-	}
-	if duplicate.Dismissed(f.Spec.Triage) {
-		return e
-	}
-	e.memberOf = twinGroups(j.Scope, e.identity, false)
-	if live {
-		e.memberOf = append(e.memberOf, twinGroups(j.Scope, e.identity, true)...)
-	}
-	if j.Class != "" {
-		e.memberOf = append(e.memberOf, Group{scope: j.Scope, class: j.Class})
-	}
-	return e
-}
-
-func twinGroups(scope string, identity duplicate.Identity, live bool) []Group {
-	return []Group{{scope: scope, identity: identity.Shared, live: live}, {scope: scope, identity: identity.Exact, live: live}}
-}
-
-func (e *entry) equal(other *entry) bool {
-	return e.target == other.target && e.identity == other.identity &&
-		slices.Equal(e.memberOf, other.memberOf) && slices.Equal(e.reads, other.reads)
+	rosters map[Group]*roster
 }
 
 // Put files a Finding by what gates 1 and 2 now say of it. It returns the groups whose Readers
 // must be judged again.
 func (x *Index) Put(f *v1alpha1.Finding, ns Namespace) []Group {
-	f = effective(f)
-	// A failed look-up blocks the judgement, and such a Finding joins no group.
-	j, _ := admit(f, ns)
-	e := newEntry(f, j)
+	e, _ := judge(f, ns)
+	return x.put(e)
+}
 
+// Stage is Put for a namespace that never changes, such as some files. Once all its Findings are
+// staged, finish gives what Judge would, without taking this one through the gates again.
+func (x *Index) Stage(f *v1alpha1.Finding, ns Namespace) (finish func() (Judgement, error)) {
+	e, finish := judge(f, ns)
+	x.put(e)
+	return finish
+}
+
+func (x *Index) put(e *entry) (changed []Group) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if old := x.entries[e.name]; old != nil && old.equal(e) {
+	if old := x.entries[e.name]; old != nil && old.standing == e.standing {
 		old.reason = e.reason
 		return nil
 	}
 	if x.entries == nil {
-		x.entries, x.members, x.readers = map[string]*entry{}, map[Group][]*entry{}, map[Group][]*entry{}
+		x.entries, x.rosters = map[string]*entry{}, map[Group]*roster{}
 	}
-	changed := x.remove(e.name)
+	changed = x.remove(e.name)
 	x.entries[e.name] = e
-	for _, group := range e.memberOf {
-		at := position(x.members[group], e.name)
-		x.members[group] = slices.Insert(x.members[group], at, e)
-		if at < group.read() && len(x.readers[group]) > 0 {
+	for _, group := range e.memberOf() {
+		if r := x.open(group); r.members.add(e) < group.read() && len(r.readers) > 0 {
 			changed = append(changed, group)
 		}
 	}
-	for _, group := range e.reads {
-		x.readers[group] = slices.Insert(x.readers[group], position(x.readers[group], e.name), e)
+	for _, group := range e.reads() {
+		x.open(group).readers.add(e)
 	}
 	return changed
 }
@@ -124,27 +67,39 @@ func (x *Index) remove(name string) (changed []Group) {
 		return nil
 	}
 	delete(x.entries, name)
-	for _, group := range e.reads {
-		at := position(x.readers[group], name)
-		if x.readers[group] = slices.Delete(x.readers[group], at, at+1); len(x.readers[group]) == 0 {
-			delete(x.readers, group)
-		}
+	for _, group := range e.reads() {
+		x.rosters[group].readers.remove(e)
+		x.closeIfEmpty(group)
 	}
-	for _, group := range e.memberOf {
-		at := position(x.members[group], name)
-		if x.members[group] = slices.Delete(x.members[group], at, at+1); len(x.members[group]) == 0 {
-			delete(x.members, group)
-		}
-		if at < group.read() && len(x.readers[group]) > 0 {
+	for _, group := range e.memberOf() {
+		if r := x.rosters[group]; r.members.remove(e) < group.read() && len(r.readers) > 0 {
 			changed = append(changed, group)
 		}
+		x.closeIfEmpty(group)
 	}
 	return changed
 }
 
-func position(sorted []*entry, name string) int {
-	at, _ := slices.BinarySearchFunc(sorted, name, func(e *entry, name string) int { return strings.Compare(e.name, name) })
-	return at
+func (x *Index) open(group Group) *roster {
+	r := x.rosters[group]
+	if r == nil {
+		r = &roster{}
+		x.rosters[group] = r
+	}
+	return r
+}
+
+func (x *Index) closeIfEmpty(group Group) {
+	if r := x.rosters[group]; len(r.members)+len(r.readers) == 0 {
+		delete(x.rosters, group)
+	}
+}
+
+func (x *Index) roster(group Group) roster {
+	if r := x.rosters[group]; r != nil {
+		return *r
+	}
+	return roster{}
 }
 
 // Len is the number of Findings held.
@@ -168,44 +123,44 @@ func (x *Index) Reason(name string) v1alpha1.Reason {
 func (x *Index) Readers(group Group) []string {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	names := make([]string, 0, len(x.readers[group]))
-	for _, reader := range x.readers[group] {
+	readers := x.roster(group).readers
+	names := make([]string, 0, len(readers))
+	for _, reader := range readers {
 		names = append(names, reader.name)
 	}
 	return names
 }
 
-// Reads lists the groups that a Finding's judgement depends on. Callers must not change them.
+// Reads lists the groups that a Finding's judgement depends on.
 func (x *Index) Reads(name string) []Group {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	if e := x.entries[name]; e != nil {
-		return e.reads
+		return e.reads()
 	}
 	return nil
 }
 
-// duplicateOf names the first twin by name, if that is not f. A rejected one hides no live one.
-func (x *Index) duplicateOf(f *v1alpha1.Finding, j Judgement) string {
-	if stated, final := duplicate.Stated(f.Spec.Triage); final || !j.inScope || j.blocked {
+// duplicateOf names the first twin by name, if that is not e. A rejected one hides no live one.
+func (x *Index) duplicateOf(e *entry, triage v1alpha1.Triage) string {
+	if stated, final := duplicate.Stated(triage); final || !e.grouped {
 		return stated
 	}
-	identity := duplicate.Of(&f.Spec, j.Class)
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	for _, group := range twinGroups(j.Scope, identity, j.Decision != v1alpha1.DecisionReject) {
-		if members := x.members[group]; len(members) > 0 && members[0].name < f.Name && duplicate.Twins(members[0].identity, identity) {
+	for _, group := range e.twinGroups(e.live) {
+		if members := x.roster(group).members; len(members) > 0 && members[0].name < e.name && duplicate.Twins(members[0].identity, e.identity) {
 			return members[0].name
 		}
 	}
 	return ""
 }
 
-func (x *Index) suggest(f *v1alpha1.Finding, j Judgement) []v1alpha1.ChainSuggestion {
+func (x *Index) suggest(e *entry) []v1alpha1.ChainSuggestion {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	return chain.Suggest(chain.Piece{Finding: f.Name, Class: j.Class, Target: f.Spec.Target}, func(class v1alpha1.Class) []chain.Piece {
-		members := x.members[Group{scope: j.Scope, class: class}]
+	return chain.Suggest(chain.Piece{Finding: e.name, Class: e.class, Target: e.target}, func(class v1alpha1.Class) []chain.Piece {
+		members := x.roster(Group{scope: e.scope, class: class}).members
 		pieces := make([]chain.Piece, min(len(members), chain.PiecesRead))
 		for i := range pieces {
 			pieces[i] = chain.Piece{Finding: members[i].name, Class: class, Target: members[i].target}

@@ -2,6 +2,8 @@ package gates_test
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"testing"
 
 	"scopegate.io/scopegate/api/v1alpha1"
@@ -45,6 +47,39 @@ func TestWhichTwinSurvives(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
+	}
+}
+
+func TestStagedFindingsGetWhatJudgeGives(t *testing.T) {
+	specs := []string{
+		"title: CSRF, target: example.com",
+		"title: CSRF, target: example.com",
+		"title: Self-XSS, target: example.com",
+		"title: SQL injection, target: example.com, triage: {severity: Low}",
+		"title: SQL injection, target: example.net",
+		"title: Self-XSS, target: www.example.com, chain: {impact: takeover, steps: [{findingRef: {name: inside}}]}",
+		"title: Self-XSS, target: www.example.com, chain: {impact: takeover, steps: [{findingRef: {name: unreadable}}]}",
+	}
+	put, staged := newNamespace(t, ""), newNamespace(t, "")
+	put.index, staged.index = &gates.Index{}, &gates.Index{}
+	findings := make([]*v1alpha1.Finding, len(specs))
+	finishers := make([]func() (gates.Judgement, error), len(specs))
+	// Backwards, so that each is staged before the twin that it must name.
+	for i, spec := range slices.Backward(specs) {
+		findings[i] = newFinding(t, spec)
+		findings[i].Name = fmt.Sprint("f", i)
+		put.index.Put(findings[i], put)
+		finishers[i] = staged.index.Stage(findings[i], staged)
+	}
+	for i, f := range findings {
+		want, wantErr := gates.Judge(f, put)
+		got, err := finishers[i]()
+		if !reflect.DeepEqual(got, want) || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+			t.Errorf("%s: got %+v, %v; want %+v, %v", specs[i], got, err, want, wantErr)
+		}
+	}
+	if twin, _ := finishers[1](); twin.DuplicateOf != "f0" || len(twin.Gadget.Suggestions) == 0 {
+		t.Errorf("the second Finding has no twin or no partner: %+v", twin)
 	}
 }
 

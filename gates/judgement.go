@@ -38,9 +38,9 @@ type Judgement struct {
 	// DuplicateOf names the Finding, or the report, that this one repeats.
 	DuplicateOf string
 
-	inScope bool
-	place   string // gate 1's message, where it passed
-	blocked bool
+	inScope, blocked, leavesGadget bool
+	// place is gate 1's message, where it passed.
+	place string
 
 	rubric                     v1alpha1.Rubric
 	maxSeverity, severityFloor v1alpha1.Severity

@@ -5,9 +5,10 @@ package duplicate
 import (
 	"cmp"
 	"crypto/sha256"
-	"fmt"
+	"encoding/binary"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"scopegate.io/scopegate/api/v1alpha1"
@@ -70,10 +71,18 @@ func Of(spec *v1alpha1.FindingSpec, class v1alpha1.Class) Identity {
 	if !byTitle {
 		title = ""
 	}
-	id.Shared = sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %q %d",
-		kind, matcher, title, at.host, at.path, at.parameter, at.file, at.line))
-	id.Exact = sha256.Sum256(fmt.Appendf(nil, "%x %q %q %q", id.Shared, id.tool, id.check, id.variant))
+	id.Shared = digest(kind, matcher, title, at.host, at.path, at.parameter, at.file, strconv.Itoa(int(at.line)))
+	id.Exact = digest(string(id.Shared[:]), id.tool, id.check, id.variant)
 	return id
+}
+
+// digest puts its length before each part, so that no text can move from one part to the next.
+func digest(parts ...string) Key {
+	joined := make([]byte, 0, 512)
+	for _, part := range parts {
+		joined = append(binary.AppendUvarint(joined, uint64(len(part))), part...)
+	}
+	return sha256.Sum256(joined)
 }
 
 // Twins reports whether two findings are the same one. What one tool reports under two checks is not.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -47,7 +48,9 @@ type Answer struct {
 }
 
 // Default is the policy of a Scope that names none.
-func Default() *Policy { return Compile(&v1alpha1.ExclusionPolicy{}) }
+func Default() *Policy { return defaultPolicy() }
+
+var defaultPolicy = sync.OnceValue(func() *Policy { return Compile(&v1alpha1.ExclusionPolicy{}) })
 
 // Compile never returns nil. A policy with errors refuses every finding.
 func Compile(policy *v1alpha1.ExclusionPolicy) *Policy {
