@@ -40,10 +40,10 @@ func printTargets(out *bufio.Writer, r *checkResult) error {
 	}
 	defer writeLine(out)
 	if len(r.Targets) == 0 {
-		writeLine(out, text.Line(r.explain("no target was judged: "+r.Message)))
+		writeLine(out, r.explain("no target was judged: "+r.Message))
 		return nil
 	}
-	writeLine(out, text.Line(r.explain("targets at revision "+r.Revision)))
+	writeLine(out, r.explain("targets at revision "+r.Revision))
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	_, _ = fmt.Fprintln(table, "  TARGET\tACTION\tREASON\tRULE\tREAD FROM")
 	for _, t := range r.Targets {

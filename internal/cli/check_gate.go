@@ -13,7 +13,7 @@ type gateFlags struct{ confine.Gate }
 
 func (g *gateFlags) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&g.Service, "egress-service", "", "Service of the egress proxy, as the controller has it (default none is installed)")
-	cmd.Flags().StringVar(&g.Namespace, "egress-namespace", "scopegate-system", "namespace of the controller and its egress proxy")
+	cmd.Flags().StringVar(&g.Namespace, "egress-namespace", defaultOwnNamespace, "namespace of the controller and its egress proxy")
 	cmd.Flags().BoolVar(&g.Enforced, "network-policy-enforced", false, "judge as a controller with this flag does, so that confined Pods may have unknown targets")
 }
 

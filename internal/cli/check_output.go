@@ -5,10 +5,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"runtime"
-	"slices"
 	"text/tabwriter"
 
 	"k8s.io/client-go/util/workqueue"
@@ -18,14 +17,37 @@ import (
 	"scopegate.io/scopegate/internal/report"
 )
 
-var checkPrinters = map[outputFormat]func(*bufio.Writer, []*checkResult) error{
-	outputText:   printCheckText,
-	outputJSON:   printCheckJSON,
-	outputWorker: printCheckWorker,
+// checkPrinter takes results in batches. A write's error shows when out is flushed.
+type checkPrinter interface {
+	add(results []*checkResult) error
+	finish() error
 }
 
-// printCheckText prints a table, then why each refusal was made, then the counts.
-func printCheckText(out *bufio.Writer, results []*checkResult) error {
+func newCheckPrinter(format outputFormat, out *bufio.Writer) checkPrinter {
+	switch format {
+	case outputJSON:
+		return &jsonPrinter{out: out}
+	case outputWorker:
+		return workerPrinter{newJSONEncoder(out)}
+	default:
+		return &textPrinter{out: out}
+	}
+}
+
+// textPrinter waits for all results, since they set the widths of its columns.
+type textPrinter struct {
+	out     *bufio.Writer
+	results []*checkResult
+}
+
+func (p *textPrinter) add(results []*checkResult) error {
+	p.results = append(p.results, results...)
+	return nil
+}
+
+// finish prints a table, then why each refusal was made, then the counts.
+func (p *textPrinter) finish() error {
+	out, results := p.out, p.results
 	if len(results) == 0 {
 		writeLine(out, "No Findings or workloads to judge.")
 		return nil
@@ -48,16 +70,16 @@ func printCheckText(out *bufio.Writer, results []*checkResult) error {
 	for _, r := range results {
 		counts[r.Decision]++
 		if r.Decision == v1alpha1.DecisionReject {
-			writeLine(out, text.Line(r.explain(r.Message)))
+			writeLine(out, r.explain(r.Message))
 		}
 		if v := r.Verdict; v != nil && r.Decision != v1alpha1.DecisionReject && v.Result != v1alpha1.VerdictPass {
-			writeLine(out, text.Line(r.explain("verdict "+r.verdictCell()+": "+v.Message)))
+			writeLine(out, r.explain("verdict "+r.verdictCell()+": "+v.Message))
 		}
 		if r.DuplicateOf != "" {
-			writeLine(out, text.Line(r.explain("duplicate of "+r.DuplicateOf)))
+			writeLine(out, r.explain("duplicate of "+r.DuplicateOf))
 		}
 		for _, warning := range r.Warnings {
-			writeLine(out, text.Line(r.explain("warning: "+warning)))
+			writeLine(out, r.explain("warning: "+warning))
 		}
 	}
 	writeLine(out, fmt.Sprintf("%d passed, %d chain-only, %d rejected",
@@ -75,47 +97,75 @@ func (r *checkResult) verdictCell() string {
 	return string(r.Verdict.Result)
 }
 
-// explain puts the object's place before a message, in the form that editors follow.
+// explain makes a line of the object's place and a message, in the form that editors follow.
 func (r *checkResult) explain(message string) string {
-	return cmp.Or(r.position.String(), r.Namespace) + ": " + r.Kind + " " + r.Name + ": " + message
+	return text.Line(cmp.Or(r.position.String(), r.Namespace) + ": " + r.Kind + " " + r.Name + ": " + message)
 }
 
-// printCheckJSON encodes a few results at a time, since all their text is larger than all else in memory.
-func printCheckJSON(out *bufio.Writer, results []*checkResult) error {
+// jsonPrinter writes {"results": [...]}, and encodes each batch on all cores.
+type jsonPrinter struct {
+	out     *bufio.Writer
+	started bool
+	// slots has one for each result of a batch. They are kept for their buffers.
+	slots []*jsonSlot
+}
+
+type jsonSlot struct {
+	encoder *json.Encoder
+	text    bytes.Buffer
+	err     error
+}
+
+func (p *jsonPrinter) add(results []*checkResult) error {
 	const indent = "    "
-	encoded := make([]bytes.Buffer, min(len(results), 512))
-	errs := make([]error, len(encoded))
-	_, _ = out.WriteString("{\n  \"results\": [")
-	separator, end := "\n"+indent, "]\n}"
-	for some := range slices.Chunk(results, max(len(encoded), 1)) {
-		workqueue.ParallelizeUntil(context.Background(), runtime.GOMAXPROCS(0), len(some), func(i int) {
-			encoded[i].Reset()
-			encoder := newJSONEncoder(&encoded[i])
-			encoder.SetIndent(indent, "  ")
-			errs[i] = encoder.Encode(some[i])
-		})
-		if err := errors.Join(errs...); err != nil {
-			return err
-		}
-		for i := range some {
-			_, _ = out.WriteString(separator)
-			_, _ = out.Write(bytes.TrimSpace(encoded[i].Bytes()))
-			separator, end = ",\n"+indent, "\n  ]\n}"
-		}
+	for len(p.slots) < len(results) {
+		slot := &jsonSlot{}
+		slot.encoder = newJSONEncoder(&slot.text)
+		slot.encoder.SetIndent(indent, "  ")
+		p.slots = append(p.slots, slot)
 	}
-	writeLine(out, end)
+	workqueue.ParallelizeUntil(context.Background(), runtime.GOMAXPROCS(0), len(results), func(i int) {
+		p.slots[i].text.Reset()
+		p.slots[i].err = p.slots[i].encoder.Encode(results[i])
+	})
+	for _, slot := range p.slots[:len(results)] {
+		if slot.err != nil {
+			return slot.err
+		}
+		lead := ",\n" + indent
+		if !p.started {
+			lead, p.started = jsonOpening+"\n"+indent, true
+		}
+		_, _ = p.out.WriteString(lead)
+		_, _ = p.out.Write(bytes.TrimSpace(slot.text.Bytes()))
+	}
 	return nil
 }
 
-func printCheckWorker(out *bufio.Writer, results []*checkResult) error {
-	encoder := newJSONEncoder(out)
+const jsonOpening = "{\n  \"results\": ["
+
+func (p *jsonPrinter) finish() error {
+	if p.started {
+		writeLine(p.out, "\n  ]\n}")
+	} else {
+		writeLine(p.out, jsonOpening, "]\n}")
+	}
+	return nil
+}
+
+// workerPrinter writes a line for each Finding, and none for a workload.
+type workerPrinter struct{ encoder *json.Encoder }
+
+func (p workerPrinter) add(results []*checkResult) error {
 	for _, r := range results {
 		if r.finding == nil {
 			continue
 		}
-		if err := encoder.Encode(report.Worker(r.finding.finding, r.finding.judgement)); err != nil {
+		if err := p.encoder.Encode(report.Worker(r.finding, *r.judgement)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+func (workerPrinter) finish() error { return nil }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"testing"
 
 	"scopegate.io/scopegate/api/v1alpha1"
@@ -38,6 +39,30 @@ func TestCheckAnswersTheWorkloadCases(t *testing.T) {
 	for i, c := range cases {
 		if r := got.Results[i]; r.Name != c.Name || (r.Decision == v1alpha1.DecisionPass) != (c.Expect == "admit") {
 			t.Errorf("%s: want %s (%s), got %s: %s", c.Name, c.Expect, c.Why, r.Decision, r.Message)
+		}
+	}
+}
+
+func TestCheckPrintsEveryBatchInOrder(t *testing.T) {
+	const head = "---\napiVersion: scopegate.io/v1alpha1\n"
+	for _, count := range []int{0, checkBatch - 1, checkBatch, 2 * checkBatch} {
+		var manifests, out bytes.Buffer
+		manifests.WriteString(head + "kind: Scope\nmetadata: {name: acme}\nspec: {inScope: [{host: example.com}]}\n")
+		for i := range count {
+			fmt.Fprintf(&manifests, head+"kind: Finding\nmetadata: {name: f%04d}\nspec: {title: SSRF, target: example.com}\n", count-i)
+		}
+		if err := execute(t, &manifests, &out, "check", "-f", "-", "-o", "json"); err != nil {
+			t.Fatal(err)
+		}
+		var got struct{ Results []checkResult }
+		if err := json.Unmarshal(out.Bytes(), &got); err != nil || len(got.Results) != count {
+			t.Fatalf("got %d results, %v; want %d", len(got.Results), err, count)
+		}
+		for i, r := range got.Results {
+			// The twin that survives is in the last batch.
+			if r.Name != fmt.Sprintf("f%04d", count-i) || (r.DuplicateOf == "f0001") == (r.Name == "f0001") {
+				t.Fatalf("result %d of %d is %s, a duplicate of %q", i, count, r.Name, r.DuplicateOf)
+			}
 		}
 	}
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -12,24 +11,23 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/klog/v2"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"scopegate.io/scopegate/controllers"
-	"scopegate.io/scopegate/internal/metrics"
 	"scopegate.io/scopegate/internal/platforms"
 )
 
 // controllerGCPercent is below Go's 100, since most of the heap is cached Findings and little of the time is collection.
 const controllerGCPercent = 60
 
-func newControllerCommand() *cobra.Command {
-	var options controllers.Options
-	var logLevel string
-	kubeconfig := clientcmd.NewDefaultClientConfigLoadingRules()
+type controllerCommand struct {
+	options              controllers.Options
+	kubeconfig, logLevel string
+}
 
-	command := &cobra.Command{
+func newControllerCommand() *cobra.Command {
+	c := new(controllerCommand)
+	options := &c.options
+	cmd := &cobra.Command{
 		Use:   "controller",
 		Short: "Run the reconcilers and the admission webhooks",
 		Long: `Run the reconcilers and the admission webhooks until interrupted.
@@ -37,38 +35,12 @@ func newControllerCommand() *cobra.Command {
 The cluster needs scopegate's CRDs and webhook configuration. Logs go to stderr as JSON lines.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(command *cobra.Command, _ []string) error {
-			var level slog.Level
-			if err := level.UnmarshalText([]byte(logLevel)); err != nil {
-				return fmt.Errorf("--log-level is %q; use debug, info, warn or error", logLevel)
-			}
-			if err := checkControllerOptions(options); err != nil {
-				return err
-			}
-			config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(kubeconfig, &clientcmd.ConfigOverrides{}).ClientConfig()
-			if clientcmd.IsEmptyConfig(err) {
-				return errors.New("no cluster is configured; pass --kubeconfig, set $KUBECONFIG or run in a Pod")
-			} else if err != nil {
-				return fmt.Errorf("load the kubeconfig: %w", err)
-			}
-
-			logger := newControllerLogger(command.ErrOrStderr(), level)
-			ctrllog.SetLogger(logger)
-			klog.SetLogger(logger)
-			b := thisBuild()
-			metrics.SetBuild(b.Version, b.Commit, b.GoVersion)
-			logger.Info("Starting scopegate", "version", b.Version, "commit", b.Commit, "namespace", options.Namespace)
-
-			if os.Getenv("GOGC") == "" {
-				debug.SetGCPercent(controllerGCPercent)
-			}
-			return controllers.Run(command.Context(), config, options)
-		},
+		RunE:              c.run,
 	}
 
-	flags := command.Flags()
-	flags.StringVar(&kubeconfig.ExplicitPath, "kubeconfig", "", "kubeconfig file (default $KUBECONFIG, ~/.kube/config, then the Pod's service account)")
-	flags.StringVar(&options.Namespace, "namespace", "scopegate-system", "the controller's own namespace, which holds its Lease and is never judged")
+	flags := cmd.Flags()
+	flags.StringVar(&c.kubeconfig, "kubeconfig", "", "kubeconfig file (default $KUBECONFIG, ~/.kube/config, then the Pod's service account)")
+	flags.StringVar(&options.Namespace, "namespace", defaultOwnNamespace, "the controller's own namespace, which holds its Lease and is never judged")
 	flags.StringVar(&options.WebhookHost, "webhook-host", "", "address that the webhooks listen on (default all)")
 	flags.IntVar(&options.WebhookPort, "webhook-port", 9443, "port that the webhooks listen on")
 	flags.StringVar(&options.WebhookCertDir, "webhook-cert-dir", "/tmp/k8s-webhook-server/serving-certs", "folder with the webhooks' tls.crt and tls.key")
@@ -87,19 +59,32 @@ The cluster needs scopegate's CRDs and webhook configuration. Logs go to stderr 
 	flags.DurationVar(&options.RejectedRetention, "rejected-retention", 0, "delete imported Findings that have been rejected for this long and that no person has touched; needs permission to delete Findings (default keep all)")
 	flags.StringVar(&options.EgressService, "egress-service", "", "Service in --namespace of the egress proxy (default none is installed)")
 	flags.BoolVar(&options.NetworkPolicyEnforced, "network-policy-enforced", false, "vouch that the cluster's network plugin enforces NetworkPolicies, so that confined Pods may have unknown targets")
-	flags.StringVar(&logLevel, "log-level", "info", "debug, info, warn or error")
-	command.MarkFlagsMutuallyExclusive("webhook-cert-dir", "webhook-cert-secret")
+	flags.StringVar(&c.logLevel, "log-level", "info", "debug, info, warn or error")
+	cmd.MarkFlagsMutuallyExclusive("webhook-cert-dir", "webhook-cert-secret")
 	// These fail only for a flag that does not exist.
-	_ = command.MarkFlagDirname("webhook-cert-dir")
-	_ = command.RegisterFlagCompletionFunc("log-level", cobra.FixedCompletions([]string{"debug", "info", "warn", "error"}, cobra.ShellCompDirectiveNoFileComp))
-	return command
+	_ = cmd.MarkFlagDirname("webhook-cert-dir")
+	_ = cmd.RegisterFlagCompletionFunc("log-level", cobra.FixedCompletions([]string{"debug", "info", "warn", "error"}, cobra.ShellCompDirectiveNoFileComp))
+	return cmd
 }
 
-func checkNameFlag(flag, name string, check func(string) []string) error {
-	if problems := check(name); len(problems) > 0 {
-		return fmt.Errorf("--%s is %q: %s", flag, name, strings.Join(problems, "; "))
+func (c *controllerCommand) run(cmd *cobra.Command, _ []string) error {
+	level, err := parseLogLevel(c.logLevel)
+	if err != nil {
+		return err
 	}
-	return nil
+	if err := checkControllerOptions(c.options); err != nil {
+		return err
+	}
+	config, err := loadServerConfig(c.kubeconfig, "--kubeconfig")
+	if err != nil {
+		return err
+	}
+	logger, b := installLogger(cmd.ErrOrStderr(), level), publishBuild()
+	logger.Info("Starting scopegate", "version", b.Version, "commit", b.Commit, "namespace", c.options.Namespace)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(controllerGCPercent)
+	}
+	return controllers.Run(cmd.Context(), config, c.options)
 }
 
 func checkControllerOptions(options controllers.Options) error {

@@ -11,12 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"scopegate.io/scopegate/gates/scope"
-	"scopegate.io/scopegate/gates/text"
 	"scopegate.io/scopegate/internal/input"
 	"scopegate.io/scopegate/internal/report"
 )
-
-const outputMarkdown outputFormat = "markdown"
 
 // failOn is a value of --fail-on.
 type failOn string
@@ -93,9 +90,7 @@ func (d *diffCommand) run(cmd *cobra.Command, args []string) error {
 	if err := d.print(cmd.OutOrStdout(), &diff); err != nil {
 		return err
 	}
-	for _, warning := range inputs.warnings {
-		cmd.PrintErrln("warning:", text.Line(warning.Error()))
-	}
+	printWarnings(cmd, inputs.warnings)
 	if d.failOn == failOnWiden && diff.Widens || d.failOn == failOnShrink && diff.Shrinks {
 		cmd.PrintErrf("refused by --fail-on %s\n", d.failOn)
 		return errRefused
@@ -118,9 +113,7 @@ func compareNamespaces(before, after map[string][]*scope.Scope) report.Diff {
 func (d *diffCommand) print(out io.Writer, diff *report.Diff) (err error) {
 	switch d.output {
 	case outputJSON:
-		encoder := newJSONEncoder(out)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(diff)
+		err = printJSON(out, diff)
 	case outputMarkdown:
 		_, err = io.WriteString(out, diff.Markdown())
 	default:

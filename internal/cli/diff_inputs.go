@@ -135,11 +135,15 @@ func scopesByNamespace(objects []*manifest.Object) map[string][]*scope.Scope {
 // flips judges the objects of -f under each version, and returns those whose decisions differ.
 func (in *diffInputs) flips(ctx context.Context, gate confine.Gate) ([]report.Flip, error) {
 	now := time.Now()
-	was, err := judgeAll(ctx, in.under(in.before, in.after).WithGate(gate, now), now)
+	judge := func(version, other []*manifest.Object) ([]*checkResult, error) {
+		set := in.under(version, other).WithGate(gate, now)
+		return judgeAll(ctx, set.Objects, set, now)
+	}
+	was, err := judge(in.before, in.after)
 	if err != nil {
 		return nil, err
 	}
-	is, err := judgeAll(ctx, in.under(in.after, in.before).WithGate(gate, now), now)
+	is, err := judge(in.after, in.before)
 	if err != nil {
 		return nil, err
 	}

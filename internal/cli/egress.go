@@ -11,10 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/cli-runtime/pkg/genericclioptions"
-	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/klog/v2"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/gates/scope"
@@ -82,9 +78,9 @@ Audit lines go to stdout and logs to stderr, both as JSON lines.`,
 }
 
 func (e *egressCommand) run(cmd *cobra.Command, _ []string) error {
-	var level slog.Level
-	if err := level.UnmarshalText([]byte(e.logLevel)); err != nil {
-		return fmt.Errorf("--log-level is %q; use debug, info, warn or error", e.logLevel)
+	level, err := parseLogLevel(e.logLevel)
+	if err != nil {
+		return err
 	}
 	if err := e.settle(cmd); err != nil {
 		return err
@@ -98,17 +94,16 @@ func (e *egressCommand) run(cmd *cobra.Command, _ []string) error {
 	// The Scope is followed for as long as connections drain, but a signal does end a slow start.
 	following, stopFollowing := context.WithCancel(context.WithoutCancel(cmd.Context()))
 	defer stopFollowing()
-	started := context.AfterFunc(cmd.Context(), stopFollowing)
+	outliveSignal := context.AfterFunc(cmd.Context(), stopFollowing)
 	var directory readyDirectory
 	if len(e.files) > 0 {
 		directory, err = e.followFile(following, log)
 	} else {
-		logger := newControllerLogger(cmd.ErrOrStderr(), level)
-		ctrllog.SetLogger(logger)
-		klog.SetLogger(logger)
+		installLogger(cmd.ErrOrStderr(), level)
 		directory, err = e.followCluster(following)
 	}
-	if started(); err != nil {
+	outliveSignal()
+	if err != nil {
 		return err
 	}
 	proxy := egress.New(egress.Options{Limits: e.limits, Directory: directory, Internal: internal, Audit: cmd.OutOrStdout()})
@@ -166,28 +161,24 @@ func (e *egressCommand) followFile(ctx context.Context, log *slog.Logger) (ready
 	if len(actions) == 0 {
 		return nil, errors.New("--action needs at least one class of testing")
 	}
-	picker := matchCommand{scope: e.scope, source: source{paths: e.files, kubectl: &genericclioptions.ConfigFlags{Namespace: &e.namespace}}}
+	wanted := wantedScope{name: e.scope, namespace: e.namespace, paths: e.files}
 	return egress.FollowFile(ctx, e.files[0], func() (*scope.Scope, error) {
 		set, err := manifest.Read(ctx, e.files, nil, e.namespace)
 		if err != nil {
 			return nil, err
 		}
-		return picker.selectScope(set)
+		return wanted.pick(set)
 	}, actions, log)
 }
 
 func (e *egressCommand) followCluster(ctx context.Context) (readyDirectory, error) {
-	namespace := cmp.Or(e.namespace, "scopegate-system")
+	namespace := cmp.Or(e.namespace, defaultOwnNamespace)
 	if err := checkNameFlag("namespace", namespace, validation.IsDNS1123Label); err != nil {
 		return nil, err
 	}
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = e.kubeconfig
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{}).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, errors.New("no cluster is configured; pass -f FILE or --kubeconfig, set $KUBECONFIG or run in a Pod")
-	} else if err != nil {
-		return nil, fmt.Errorf("load the kubeconfig: %w", err)
+	config, err := loadServerConfig(e.kubeconfig, "-f FILE or --kubeconfig")
+	if err != nil {
+		return nil, err
 	}
 	return incluster.New(ctx, config, namespace)
 }

@@ -12,7 +12,6 @@ import (
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"scopegate.io/scopegate/internal/egress"
-	"scopegate.io/scopegate/internal/metrics"
 )
 
 // serve runs the proxy with its metrics and probes until ctx ends and its connections have drained.
@@ -25,8 +24,7 @@ func (e *egressCommand) serve(ctx context.Context, proxy *egress.Proxy, director
 	if address, ok := listener.Addr().(*net.TCPAddr); ok && len(e.files) > 0 && !address.IP.IsLoopback() {
 		log.Warn("Whoever can reach this address can use the proxy under the file's Scope", "address", address.String())
 	}
-	b := thisBuild()
-	metrics.SetBuild(b.Version, b.Commit, b.GoVersion)
+	b := publishBuild()
 	addresses := []any{"address", listener.Addr().String()}
 
 	scrapes, probes := http.NewServeMux(), http.NewServeMux()

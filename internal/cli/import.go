@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -13,8 +12,6 @@ import (
 
 	"scopegate.io/scopegate/gates/text"
 )
-
-const outputYAML outputFormat = "yaml"
 
 // importOutput holds the flags that all importers share.
 type importOutput struct {
@@ -67,21 +64,14 @@ func validateScopeName(flag, name string) error {
 
 // printImported writes everything at once, so that a failure leaves no half of a manifest.
 func printImported[T any](w io.Writer, format outputFormat, objects []T) error {
-	var out bytes.Buffer
 	if format == outputJSON {
-		encoder := json.NewEncoder(&out)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		list := struct {
+		return printJSON(w, struct {
 			APIVersion string `json:"apiVersion"`
 			Kind       string `json:"kind"`
 			Items      []T    `json:"items"`
-		}{"v1", "List", append([]T{}, objects...)}
-		if err := encoder.Encode(list); err != nil {
-			return err
-		}
-		objects = nil
+		}{"v1", "List", append([]T{}, objects...)})
 	}
+	var out bytes.Buffer
 	for i, object := range objects {
 		document, err := yaml.Marshal(object)
 		if err != nil {

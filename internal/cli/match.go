@@ -2,17 +2,13 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/gates/scope"
 	"scopegate.io/scopegate/internal/input"
-	"scopegate.io/scopegate/internal/manifest"
 )
 
 type matchCommand struct {
@@ -75,48 +71,9 @@ func (m *matchCommand) readScope(cmd *cobra.Command) (*scope.Scope, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.selectScope(set)
+	return m.wanted().pick(set)
 }
 
-// selectScope picks the Scope as a workload in its namespace would.
-func (m *matchCommand) selectScope(set *manifest.Set) (*scope.Scope, error) {
-	wanted := *m.source.kubectl.Namespace
-	namespaces := map[string]bool{}
-	var problems []manifest.Problem
-	for _, object := range set.Objects {
-		candidate, isScope := object.Resource.(*v1alpha1.Scope)
-		if isScope && (m.scope == "" || object.Name() == m.scope) && (wanted == "" || candidate.Namespace == wanted) {
-			namespaces[candidate.Namespace] = true
-			problems = append(problems, set.ProblemsOf(object)...)
-		}
-	}
-	names := slices.Sorted(maps.Keys(namespaces))
-	switch {
-	case len(names) == 0:
-		return nil, m.noScope(wanted)
-	case len(names) > 1:
-		return nil, fmt.Errorf("there are Scopes in the namespaces %s; pick one with -n or --scope", strings.Join(names, ", "))
-	}
-	selected, err := scope.Select(set.Namespace(names[0]), m.scope)
-	switch {
-	case err == nil:
-		return selected, nil
-	case len(problems) > 0:
-		return nil, joinProblems(problems)
-	}
-	return nil, fmt.Errorf("pick a Scope with --scope: %w", err)
-}
-
-func (m *matchCommand) noScope(namespace string) error {
-	message := "no Scope"
-	if m.scope != "" {
-		message += fmt.Sprintf(" named %q", m.scope)
-	}
-	if namespace != "" {
-		message += " in namespace " + namespace
-	}
-	if len(m.source.paths) > 0 {
-		return fmt.Errorf("%s in %s", message, strings.Join(m.source.paths, ", "))
-	}
-	return fmt.Errorf("%s was found in the cluster; check -n, or pass -f FILE", message)
+func (m *matchCommand) wanted() wantedScope {
+	return wantedScope{name: m.scope, namespace: *m.source.kubectl.Namespace, paths: m.source.paths}
 }

@@ -23,7 +23,6 @@ const (
 	// explainedRefusals get their whole message. Nobody reads a million of those.
 	explainedRefusals = 20
 	maxShownTarget    = 256
-	outputBuffer      = 64 << 10
 )
 
 // matchLine is a line of match -o json.
@@ -55,12 +54,6 @@ func newTargetFilter(selected *scope.Scope, options *matchCommand, out, notes io
 	}
 	filter.encoder = newJSONEncoder(filter.out)
 	return filter
-}
-
-func newJSONEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder
 }
 
 // stream answers all the whole lines that have arrived before it waits for more, so a file is
@@ -132,13 +125,6 @@ func (f *targetFilter) print(given string, answer scope.Answer) {
 
 func shownTarget(given string) string {
 	return text.Line(text.Cut(target.Redact(given), maxShownTarget))
-}
-
-func writeLine(w *bufio.Writer, parts ...string) {
-	for _, part := range parts {
-		_, _ = w.WriteString(part)
-	}
-	_ = w.WriteByte('\n')
 }
 
 func (f *targetFilter) finish() error {

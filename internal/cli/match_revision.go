@@ -67,7 +67,7 @@ func (m *matchCommand) revisionOwner(set *manifest.Set) (*v1alpha1.Scope, error)
 	if owner := named[m.scope]; owner != nil {
 		return owner, nil
 	}
-	selected, err := m.selectScope(set)
+	selected, err := m.wanted().pick(set)
 	if err != nil {
 		return nil, err
 	}

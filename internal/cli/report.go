@@ -10,17 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"scopegate.io/scopegate/api/v1alpha1"
-	"scopegate.io/scopegate/gates"
 	"scopegate.io/scopegate/gates/text"
 	"scopegate.io/scopegate/internal/manifest"
 	"scopegate.io/scopegate/internal/report"
-)
-
-const (
-	outputHTML                 outputFormat = "html"
-	outputSARIF                outputFormat = "sarif"
-	outputVulnFindings         outputFormat = "vuln-findings"
-	outputVulnFindingsMarkdown outputFormat = "vuln-findings-markdown"
 )
 
 var reportWriters = map[outputFormat]func(*report.Findings, io.Writer) error{
@@ -52,7 +44,7 @@ Kills are part of a report, so the exit status is 0 with or without them.`,
 		RunE: r.run,
 	}
 	r.source.addFlags(cmd)
-	cmd.Flags().BoolVarP(&r.source.allNamespaces, "all-namespaces", "A", false, "read every namespace of the cluster")
+	r.source.addAllNamespacesFlag(cmd)
 	cmd.Flags().StringVar(&r.scope, "scope", "", "report only the Findings of the Scope with this name")
 	addChoiceFlag(cmd, &r.output, "output", "o", "the format",
 		outputMarkdown, outputHTML, outputJSON, outputSARIF, outputVulnFindings, outputVulnFindingsMarkdown)
@@ -60,10 +52,9 @@ Kills are part of a report, so the exit status is 0 with or without them.`,
 }
 
 func (r *reportCommand) run(cmd *cobra.Command, morePaths []string) error {
-	if len(morePaths) > 0 && len(r.source.paths) == 0 {
-		return fmt.Errorf("unexpected argument %q; put -f before files and folders", morePaths[0])
+	if err := r.source.addPaths(morePaths); err != nil {
+		return err
 	}
-	r.source.paths = append(r.source.paths, morePaths...)
 	set, err := r.source.read(cmd, slices.Concat(scopeKinds, findingKinds))
 	if err != nil {
 		return err
@@ -83,9 +74,7 @@ func (r *reportCommand) run(cmd *cobra.Command, morePaths []string) error {
 	if err := out.Flush(); err != nil {
 		return err
 	}
-	for _, warning := range set.Warnings() {
-		cmd.PrintErrln("warning:", text.Line(warning.Error()))
-	}
+	printWarnings(cmd, set.Warnings())
 	if i := slices.IndexFunc(judged, func(j report.Judged) bool { return j.Judgement.Blocked() }); i >= 0 {
 		cmd.PrintErrln("warning: Findings that could not be judged count as KILL:", text.Line(judged[i].Judgement.Message))
 	}
@@ -102,15 +91,14 @@ func (r *reportCommand) judge(ctx context.Context, set *manifest.Set) (judged []
 		if !isFinding || len(object.Problems) > 0 || ctx.Err() != nil {
 			continue
 		}
-		namespace := set.Namespace(finding.Namespace)
-		judgement, err := gates.Judge(finding, namespace)
+		judgement, err := set.Judge(finding)
 		if r.scope != "" && judgement.Scope != r.scope {
 			continue
 		}
 		if err != nil && failedLookUp == nil {
 			failedLookUp = fmt.Errorf("judging Finding %s: %w", object.Name(), err)
 		}
-		judged = append(judged, report.Judged{Finding: finding, Judgement: judgement, Namespace: namespace})
+		judged = append(judged, report.Judged{Finding: finding, Judgement: judgement, Namespace: set.Namespace(finding.Namespace)})
 	}
 	return judged, failedLookUp
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
+	"scopegate.io/scopegate/gates/text"
 	"scopegate.io/scopegate/internal/manifest"
 )
 
@@ -24,6 +25,19 @@ func (s *source) addFlags(cmd *cobra.Command) {
 	s.kubectl.CacheDir = nil
 	s.kubectl.AddFlags(cmd.Flags())
 	cmd.Flags().Lookup("namespace").Usage = "the namespace to read; with -f, the namespace of objects that name none"
+}
+
+func (s *source) addAllNamespacesFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVarP(&s.allNamespaces, "all-namespaces", "A", false, "read every namespace of the cluster")
+}
+
+// addPaths takes the arguments as more paths, so that a shell's -f *.yaml works.
+func (s *source) addPaths(args []string) error {
+	if len(args) > 0 && len(s.paths) == 0 {
+		return fmt.Errorf("unexpected argument %q; put -f before files and folders", args[0])
+	}
+	s.paths = append(s.paths, args...)
+	return nil
 }
 
 // read returns the objects of the files, or those of the given kinds in the cluster.
@@ -44,4 +58,10 @@ func joinProblems(problems []manifest.Problem) error {
 		errs[i] = problem
 	}
 	return errors.Join(errs...)
+}
+
+func printWarnings(cmd *cobra.Command, warnings []manifest.Problem) {
+	for _, warning := range warnings {
+		cmd.PrintErrln("warning:", text.Line(warning.Error()))
+	}
 }

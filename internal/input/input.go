@@ -13,8 +13,8 @@ import (
 const (
 	// Stdin is the file name that stands for standard input.
 	Stdin = "-"
-	// MaxSize is the most that Read holds in memory, in bytes.
-	MaxSize = 256 << 20
+	// maxSize is the most that Read holds in memory, in bytes.
+	maxSize = 256 << 20
 )
 
 // Name is how messages refer to the named input.
@@ -28,12 +28,12 @@ func Name(name string) string {
 // Read returns the whole of a file, or of stdin for "-", decoded as Decode does.
 // Its errors name the file.
 func Read(name string, stdin io.Reader) ([]byte, error) {
-	return read(name, stdin, MaxSize)
+	return read(name, stdin, maxSize)
 }
 
 // ReadWithBinary is Read for text that can quote binary data, as a scanner's report does.
 func ReadWithBinary(name string, stdin io.Reader) ([]byte, error) {
-	return readAll(name, stdin, MaxSize)
+	return readAll(name, stdin, maxSize)
 }
 
 func read(name string, stdin io.Reader, limit int64) ([]byte, error) {
@@ -53,7 +53,7 @@ func readAll(name string, stdin io.Reader, limit int64) ([]byte, error) {
 		}
 		content.Grow(int(info.Size()) + bytes.MinRead)
 	}
-	stream, err := Open(name, stdin)
+	stream, err := open(name, stdin)
 	if err != nil {
 		return nil, err
 	}
@@ -68,12 +68,11 @@ func readAll(name string, stdin io.Reader, limit int64) ([]byte, error) {
 	return content.Bytes(), nil
 }
 
-// Open streams a file, or stdin for "-", decoded as Decode does and with no limit on its size.
-func Open(name string, stdin io.Reader) (io.ReadCloser, error) {
+func open(name string, stdin io.Reader) (io.ReadCloser, error) {
 	if name == Stdin {
 		return io.NopCloser(Decode(stdin)), nil
 	}
-	file, err := os.Open(name) //nolint:gosec // Reading the file that the user names is the job.
+	file, err := os.Open(name)
 	if err != nil {
 		return nil, FileError(name, err)
 	}

@@ -64,6 +64,7 @@ func readDefinition(file string, scheme *runtime.Scheme) (kinds, error) {
 		if err != nil {
 			return nil, err
 		}
+		version.Schema.OpenAPIV3Schema.listDefaults()
 		defined = append(defined, kind{
 			GroupVersionKind: name,
 			new:              func() Resource { return empty.DeepCopyObject().(Resource) },

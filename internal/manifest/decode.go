@@ -1,21 +1,12 @@
 package manifest
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 
-	apivalidation "k8s.io/apimachinery/pkg/api/validation"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/client-go/util/workqueue"
-	strictjson "sigs.k8s.io/json"
 )
 
 // decoded is what one document holds.
@@ -115,82 +106,4 @@ func (r *decoded) join(others []decoded) {
 		r.warnings = append(r.warnings, other.warnings...)
 		r.errs = append(r.errs, other.errs...)
 	}
-}
-
-// decode makes an object of a tree whose value is a map.
-func (k *kind) decode(file string, t tree) *Object {
-	fields, _ := t.value.(map[string]any)
-	object := &Object{Kind: k.Kind, Resource: k.new(), File: file, place: t.place}
-	// The API server ignores a new object's status.
-	delete(fields, "status")
-
-	var errs field.ErrorList
-	for _, path := range t.duplicates {
-		errs = append(errs, invalid(field.NewPath(path), "written twice; merge the two"))
-	}
-	if k.schema != nil {
-		errs = append(errs, k.schema.admit(fields, nil)...)
-	}
-	if len(errs) == 0 {
-		errs = fill(object.Resource, fields)
-	}
-	object.Resource.SetName(textAt(fields["metadata"], "name"))
-	if !k.clusterWide {
-		object.Resource.SetNamespace(textAt(fields["metadata"], "namespace"))
-	} else {
-		object.Resource.SetNamespace("")
-	}
-	if len(errs) == 0 {
-		errs = k.validateMetadata(object.Resource)
-	}
-	for _, err := range errs {
-		if err.Field == (*field.Path)(nil).String() {
-			err.Field = ""
-		}
-	}
-	object.Problems = object.problems(errs)
-	slices.SortFunc(object.Problems, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Position.Line, b.Position.Line), cmp.Compare(a.Field, b.Field))
-	})
-	return object
-}
-
-// fill sets a resource's fields, by their exact names.
-func fill(resource Resource, fields map[string]any) field.ErrorList {
-	content, err := json.Marshal(fields)
-	if err != nil {
-		return field.ErrorList{invalid(nil, "%v", err)}
-	}
-	unknown, err := strictjson.UnmarshalStrict(content, resource, strictjson.DisallowUnknownFields)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		found, _, _ := strings.Cut(mismatch.Value, " ")
-		return field.ErrorList{invalid(field.NewPath(mismatch.Field), "has the type %s, and must be %s", found, mismatch.Type)}
-	}
-	if err != nil {
-		return field.ErrorList{invalid(nil, "%v", err)}
-	}
-	var errs field.ErrorList
-	for _, path := range fieldPaths(unknown) {
-		errs = append(errs, invalid(field.NewPath(path), "unknown field"))
-	}
-	return errs
-}
-
-func (k *kind) validateMetadata(resource Resource) field.ErrorList {
-	metadata := metav1.ObjectMeta{
-		Name:         resource.GetName(),
-		GenerateName: resource.GetGenerateName(),
-		Namespace:    cmp.Or(resource.GetNamespace(), metav1.NamespaceDefault),
-		Labels:       resource.GetLabels(),
-		Annotations:  resource.GetAnnotations(),
-	}
-	if metadata.Name == "" && metadata.GenerateName != "" {
-		metadata.Name = "generated"
-	}
-	return apivalidation.ValidateObjectMeta(&metadata, true, func(name string, prefix bool) []string {
-		if !prefix && k.nameLimit > 0 && len(name) > k.nameLimit {
-			return []string{fmt.Sprintf("must be no more than %d characters", k.nameLimit)}
-		}
-		return apivalidation.NameIsDNSSubdomain(name, prefix)
-	}, field.NewPath("metadata"))
 }

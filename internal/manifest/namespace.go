@@ -67,7 +67,7 @@ func (n Namespace) Finding(name string) (*v1alpha1.Finding, bool, error) {
 
 // Index holds the namespace's Findings. The Set's are indexed when one is first asked for.
 func (n Namespace) Index() *gates.Index {
-	if index := n.set.indexes()[n.name]; index != nil {
+	if index := n.set.findings().indexes[n.name]; index != nil {
 		return index
 	}
 	return &gates.Index{}

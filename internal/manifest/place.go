@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"bytes"
-	"encoding/json"
 	"regexp"
 	"strconv"
 	"strings"
@@ -64,16 +63,6 @@ func jsonPlace(line int, value []byte) *place {
 		}
 		return children
 	})}
-}
-
-// nextJSON returns the next value of a decoder that reads text, and its offset there.
-func nextJSON(decoder *json.Decoder, text []byte) (value []byte, start int, err error) {
-	var raw json.RawMessage
-	if err := decoder.Decode(&raw); err != nil {
-		return nil, 0, err
-	}
-	end := int(decoder.InputOffset())
-	return text[end-len(raw) : end], end - len(raw), nil
 }
 
 // lineCounter turns rising offsets into line numbers in one pass.

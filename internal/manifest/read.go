@@ -118,10 +118,10 @@ func (r *pathReader) readFile(path string, named bool) error {
 	}
 	// A kustomization needs no kind, and a shell's *.yaml names it with the rest.
 	named = named && !strings.HasPrefix(strings.ToLower(filepath.Base(path)), "kustomization.")
-	for _, d := range documents {
-		d.named = named
-		r.documents = append(r.documents, d)
+	for i := range documents {
+		documents[i].named = named
 	}
+	r.documents = append(r.documents, documents...)
 	return nil
 }
 

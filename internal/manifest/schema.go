@@ -37,6 +37,22 @@ type fieldSchema struct {
 	Minimum     *float64                `json:"minimum"`
 	Maximum     *float64                `json:"maximum"`
 	Rules       []celRule               `json:"x-kubernetes-validations"`
+
+	// defaulted names the properties that have a default, which few do.
+	defaulted []string
+}
+
+// listDefaults fills in defaulted, here and below.
+func (s *fieldSchema) listDefaults() {
+	for name, property := range s.Properties {
+		if property.Default != nil {
+			s.defaulted = append(s.defaulted, name)
+		}
+		property.listDefaults()
+	}
+	if s.Items != nil {
+		s.Items.listDefaults()
+	}
 }
 
 type celRule struct {
@@ -114,9 +130,9 @@ func (s *fieldSchema) admitObject(fields map[string]any, path *field.Path) field
 	if s.Properties == nil {
 		return nil // Metadata, which has rules of its own.
 	}
-	for name, property := range s.Properties {
-		if property.Default != nil && fields[name] == nil {
-			fields[name] = runtime.DeepCopyJSONValue(property.Default)
+	for _, name := range s.defaulted {
+		if fields[name] == nil {
+			fields[name] = runtime.DeepCopyJSONValue(s.Properties[name].Default)
 		}
 	}
 	var errs field.ErrorList
@@ -159,7 +175,7 @@ func (s *fieldSchema) admitList(items []any, path *field.Path) field.ErrorList {
 	seen := map[string]bool{}
 	for i, item := range items {
 		errs = append(errs, s.Items.admit(item, path.Index(i))...)
-		if s.ListMapKeys == nil {
+		if s.ListMapKeys == nil || len(items) == 1 {
 			continue
 		}
 		var key []string
@@ -203,6 +219,11 @@ func (s *fieldSchema) admitNumber(value float64, path *field.Path) field.ErrorLi
 		return field.ErrorList{invalid(path, "is out of range")}
 	}
 	return nil
+}
+
+// whole reports whether a number has no fraction. kubectl sends 443.0 as 443.
+func whole(number float64) bool {
+	return number == math.Trunc(number) && math.Abs(number) < math.MaxInt64
 }
 
 // textAt returns a map's field if it is a string.

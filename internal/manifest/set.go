@@ -1,19 +1,14 @@
 package manifest
 
 import (
-	"context"
-	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
-	"k8s.io/client-go/util/workqueue"
 
 	"scopegate.io/scopegate/api/v1alpha1"
-	"scopegate.io/scopegate/gates"
 	"scopegate.io/scopegate/gates/confine"
 	"scopegate.io/scopegate/gates/exclusion"
 	"scopegate.io/scopegate/gates/follow"
@@ -35,7 +30,7 @@ type Set struct {
 	scopes     map[*Object]*scope.Scope
 	policies   map[*Object]*exclusion.Policy
 	profiles   func() (*workload.Profiles, error)
-	indexes    func() map[string]*gates.Index
+	findings   func() stagedFindings
 	configMaps ConfigMapLookup
 	skipped    []Problem
 
@@ -64,7 +59,7 @@ func NewSet(objects []*Object, configMaps ConfigMapLookup) *Set {
 		networkPoliciesIn: map[string][]*Object{},
 	}
 	set.profiles = sync.OnceValues(set.compileProfiles)
-	set.indexes = sync.OnceValue(set.indexFindings)
+	set.findings = sync.OnceValue(set.stageFindings)
 	for _, object := range objects {
 		set.byKey[keyOf(object)] = object
 		switch resource := object.Resource.(type) {
@@ -78,30 +73,6 @@ func NewSet(objects []*Object, configMaps ConfigMapLookup) *Set {
 		}
 	}
 	return set
-}
-
-func (s *Set) indexFindings() map[string]*gates.Index {
-	var findings []*v1alpha1.Finding
-	for _, object := range s.Objects {
-		if finding, ok := object.Resource.(*v1alpha1.Finding); ok && len(object.Problems) == 0 && finding.DeletionTimestamp == nil {
-			findings = append(findings, finding)
-		}
-	}
-	// In this order each one joins its groups near their ends.
-	slices.SortFunc(findings, func(a, b *v1alpha1.Finding) int { return strings.Compare(a.Name, b.Name) })
-	indexes := map[string]*gates.Index{}
-	for _, finding := range findings {
-		if indexes[finding.Namespace] == nil {
-			indexes[finding.Namespace] = &gates.Index{}
-		}
-	}
-	workqueue.ParallelizeUntil(context.Background(), runtime.GOMAXPROCS(0), len(findings), func(i int) {
-		// One with only a generateName cannot be named as a twin or a partner.
-		if finding := findings[i]; finding.Name != "" {
-			indexes[finding.Namespace].Put(finding, s.Namespace(finding.Namespace))
-		}
-	})
-	return indexes
 }
 
 func (s *Set) compileProfiles() (*workload.Profiles, error) {

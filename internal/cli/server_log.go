@@ -2,11 +2,14 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"log/slog"
 	"slices"
 
 	"github.com/go-logr/logr"
+	"k8s.io/klog/v2"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 // chatter is what controller-runtime says at info about each of its parts as it starts and stops.
@@ -16,12 +19,23 @@ var chatter = []string{
 	"Shutdown signal received, waiting for all workers to finish", "All workers finished",
 }
 
-func newControllerLogger(out io.Writer, level slog.Level) logr.Logger {
+func parseLogLevel(word string) (level slog.Level, err error) {
+	if level.UnmarshalText([]byte(word)) != nil {
+		return level, fmt.Errorf("--log-level is %q; use debug, info, warn or error", word)
+	}
+	return level, nil
+}
+
+// installLogger makes the logger that controller-runtime and client-go also write to.
+func installLogger(out io.Writer, level slog.Level) logr.Logger {
 	var handler slog.Handler = slog.NewJSONHandler(out, &slog.HandlerOptions{Level: level})
 	if level > slog.LevelDebug {
 		handler = quietHandler{handler}
 	}
-	return logr.FromSlogHandler(handler)
+	logger := logr.FromSlogHandler(handler)
+	ctrllog.SetLogger(logger)
+	klog.SetLogger(logger)
+	return logger
 }
 
 // quietHandler drops chatter.

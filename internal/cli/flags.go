@@ -43,11 +43,9 @@ func (c choice[T]) Set(word string) error {
 	return fmt.Errorf("must be one of %s", strings.Join(c.words(), ", "))
 }
 
-// outputFormat is a value of -o.
-type outputFormat string
-
-const (
-	outputText   outputFormat = "text"
-	outputJSON   outputFormat = "json"
-	outputWorker outputFormat = "worker"
-)
+func checkNameFlag(flag, name string, check func(string) []string) error {
+	if problems := check(name); len(problems) > 0 {
+		return fmt.Errorf("--%s is %q: %s", flag, name, strings.Join(problems, "; "))
+	}
+	return nil
+}
