@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"scopegate.io/scopegate/api/v1alpha1"
-	"scopegate.io/scopegate/gates/internal/glob"
 	"scopegate.io/scopegate/gates/target"
 )
 
@@ -40,24 +39,42 @@ func (x *index) forAsset(id string) []*rule {
 // onNetwork returns the host rule that an asset deny amounts to, or nil. With it the deny holds
 // against crawls and odd spellings of the path, where a host rule allows.
 func onNetwork(r *rule) *rule {
-	if !r.isDeny() {
+	if !r.isDeny() || hasQueryOrUser(r.asset) {
 		return nil
 	}
-	t, err := target.Parse(r.asset)
-	if err != nil || hasQueryOrUser(r.asset) || len(t.Networks()) > 1 {
-		return nil
-	}
-	standIn := &rule{list: r.list, source: r, actions: r.actions, ports: t.Ports()}
-	if standIn.host = glob.Glob(t.Name()); standIn.host == "" {
-		standIn.network = t.Networks()[0]
-	}
-	if path := pathPrefix("/"+t.Path(), true); path != "/" {
+	standIn, path := atHostOf(r)
+	if standIn != nil && path != "/" {
 		standIn.paths = []string{path, path + ".git"}
 	}
 	return standIn
 }
 
-// hasQueryOrUser spots what an asset's id may keep and a Target drops, so that no host rule can stand in for it.
+// pagesOf returns a host rule for the page of each asset deny that has a query. Other queries
+// are welcome there, so these rules stand only against a crawl that would get to the page.
+func pagesOf(denies []rule) []rule {
+	var pages []rule
+	for i := range denies {
+		if !strings.ContainsAny(denies[i].asset, "?#") {
+			continue
+		}
+		if page, path := atHostOf(&denies[i]); page != nil {
+			page.paths, page.onePage = []string{path}, true
+			pages = append(pages, *page)
+		}
+	}
+	return pages
+}
+
+// atHostOf reads an asset deny's id as a rule for a host, and a path there. The rule is nil for an id of another form.
+func atHostOf(r *rule) (standIn *rule, path string) {
+	t, err := target.Parse(r.asset)
+	if err != nil || len(t.Networks()) > 1 {
+		return nil, ""
+	}
+	return &rule{list: r.list, place: placeOf(t), source: r, actions: r.actions, ports: t.Ports()}, pathPrefix("/"+t.Path(), true)
+}
+
+// hasQueryOrUser spots the parts of an id that no host rule can state.
 func hasQueryOrUser(text string) bool { return strings.ContainsAny(text, "?#@") }
 
 // takesIn reports whether id is the asset or lies below it.

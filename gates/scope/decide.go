@@ -62,10 +62,13 @@ func (s *Scope) decide(q *question) Answer {
 	if q.upload {
 		allows = &s.uploads
 	}
+	var result outcome
 	if name := q.target.Name(); name != "" {
-		return s.answer(q, q.decideNames(glob.Narrow(name), allows, &s.denies))
+		result = q.decideNames(glob.Narrow(name), allows, &s.denies)
+	} else {
+		result = q.decideNetworks(allows, &s.denies)
 	}
-	return s.answer(q, q.decideNetworks(allows, &s.denies))
+	return s.answer(q, graver(result, q.crawlsInto(&s.pages)))
 }
 
 func (q *question) decideNames(names glob.Glob, allows, denies *index) outcome {

@@ -16,6 +16,14 @@ func (q *question) denied(denies *index) outcome {
 	return q.deniedNetworks(denies)
 }
 
+// crawlsInto applies the denies that only a crawl can touch.
+func (q *question) crawlsInto(pages *index) outcome {
+	if len(pages.rules) == 0 || !q.target.IsSubtree() {
+		return outcome{grade: noSay}
+	}
+	return q.denied(pages)
+}
+
 func (q *question) deniedNames(names glob.Glob, denies *index) outcome {
 	var buffer [8]*rule
 	var denied outcome
@@ -67,7 +75,7 @@ func (q *question) against(r *rule) outcome {
 }
 
 func (q *question) touchesPaths(r *rule) bool {
-	if r.source != nil && q.inHoleOf(r.source) {
+	if r.source != nil && q.inHoleOf(r) {
 		return false
 	}
 	if len(r.paths) == 0 {
@@ -75,7 +83,7 @@ func (q *question) touchesPaths(r *rule) bool {
 	}
 	for _, reading := range q.folded {
 		for _, denied := range r.paths {
-			if urlpath.Under(reading, denied) || q.target.IsSubtree() && urlpath.Under(denied, urlpath.Prefix(reading)) {
+			if !r.onePage && urlpath.Under(reading, denied) || q.target.IsSubtree() && urlpath.Under(denied, urlpath.Prefix(reading)) {
 				return true
 			}
 		}
@@ -83,8 +91,16 @@ func (q *question) touchesPaths(r *rule) bool {
 	return false
 }
 
-func (q *question) inHoleOf(asset *rule) bool {
-	return len(asset.except) > 0 && len(q.readings) > 0 && !slices.ContainsFunc(q.readings, func(reading string) bool {
-		return !asset.sparesAsset(target.AssetID(q.target.Host() + reading))
-	})
+// inHoleOf reports whether the asset that a rule stands in for spares every reading of the path.
+func (q *question) inHoleOf(standIn *rule) bool {
+	asset := standIn.source
+	if len(asset.except) == 0 || len(q.readings) == 0 {
+		return false
+	}
+	site := q.target.Host()
+	if len(standIn.ports) > 0 {
+		// The port is part of the id, and so of its holes.
+		site = q.target.WithPorts(standIn.ports).WithPath("").String()
+	}
+	return !slices.ContainsFunc(q.readings, func(reading string) bool { return !asset.sparesAsset(target.AssetID(site + reading)) })
 }

@@ -82,7 +82,12 @@ func (c comparison) gainFromAsset(changed *rule) (Gain, bool) {
 	}
 	// An id with a query has no host rule to sample by, and a host's allow may take in any spelling of it.
 	t, err := target.Parse(changed.asset)
-	return Gain{}, err == nil && len(c.after.allows.near(placeOf(t), noPath)) > 0
+	return Gain{}, err == nil && c.after.listsHostsIn(placeOf(t))
+}
+
+// listsHostsIn reports whether an allow or an upload host shares a host with p.
+func (s *Scope) listsHostsIn(p place) bool {
+	return len(s.allows.near(p, noPath)) > 0 || len(s.uploads.near(p, noPath)) > 0
 }
 
 // allDenied reports whether the new asset denies leave nothing at or below id.

@@ -30,8 +30,7 @@ func (c comparison) predecessors(allow *rule, want *reach) []*rule {
 // that names, subtrees and plain paths make, but not for every overlap of other patterns, nor for
 // paths that servers read in several ways.
 func (c comparison) leftOpen(changed *rule, nearby []*rule, sampledAll bool) bool {
-	isNear := func(x *index) bool { return len(x.near(changed.place, noPath)) > 0 }
-	if changed.isDeny() && !isNear(&c.after.allows) && !isNear(&c.after.uploads) && !isNear(&c.assets().marks) {
+	if changed.isDeny() && !c.after.listsHostsIn(changed.place) && len(c.assets().marks.near(changed.place, noPath)) == 0 {
 		return false
 	}
 	if slices.ContainsFunc(nearby, (*rule).hasAmbiguousPath) && len(changed.paths) > 0 {

@@ -46,7 +46,12 @@ func (s *Scope) scan(q *question, now time.Time) Answer {
 	if !s.activeAt(now) {
 		return s.Active(now)
 	}
-	return s.decide(q)
+	answer := s.decide(q)
+	// Host rules stand in for every asset deny but those with a query.
+	if query := q.target.Query(); query != "" && answer.Allowed() {
+		return s.withAssetDenies(answer, q.target.String()+query, q.action)
+	}
+	return answer
 }
 
 // Locate says whether a Finding's target is in scope. Only the place counts, and it may be an asset.

@@ -89,14 +89,37 @@ func TestAssets(t *testing.T) {
 	}.check(t, scanning(s, "Active"))
 }
 
-func TestAnAssetDenyWithAQueryHoldsWithoutPortOrPath(t *testing.T) {
-	s := compile(t, `inScope: [{host: store.test}], outOfScope: [{asset: "https://store.test/?id=1"}]`)
+func TestHolesInAnAssetDenyKeepToItsPort(t *testing.T) {
+	s := compile(t, `inScope: [{host: git.test}],
+		outOfScope: [{asset: "git.test:8443/private", except: ["git.test:8443/private/docs", git.test/private/keys]}]`)
+	want := answers{"InScope": {"https://git.test:8443/private/docs"}, "OutOfScope": {"https://git.test:8443/private/keys"}}
+	want.check(t, scanning(s, "Active"))
+	want.check(t, s.Locate)
+	want.check(t, func(text string) scope.Answer { return s.MatchTarget(parse(t, text), "Active", now) })
+}
+
+func TestAnAssetDenyWithAQueryHoldsHoweverItIsAsked(t *testing.T) {
+	s := compile(t, `inScope: [{host: "*.s.test"}], uploadHosts: ["*.s.test"],
+		outOfScope: [{asset: "https://a.s.test/?id=1"}, {asset: "b.s.test/apps/details?id=1"}]`)
 	want := answers{
-		"InScope":    {"store.test", "store.test?id=2"},
-		"OutOfScope": {"https://store.test/?id=1", "store.test?id=1", "market://store.test?id=1&x"},
+		"InScope":    {"a.s.test", "a.s.test?id=2", "https://b.s.test/apps/details"},
+		"OutOfScope": {"a.s.test?id=1", "market://a.s.test?id=1&x", "https://b.s.test/apps/details?id=1"},
 	}
 	want.check(t, scanning(s, "Active"))
 	want.check(t, s.Locate)
+	want.check(t, func(text string) scope.Answer { return s.MatchTarget(parse(t, text), "Active", now) })
+	want.check(t, func(text string) scope.Answer { return s.MatchUpload(parse(t, text), "Active", now) })
+	answers{
+		"InScope":    {"a.s.test/shop", "b.s.test/shop", "b.s.test/apps/details/x", "c.s.test/"},
+		"OutOfScope": {"a.s.test/", "b.s.test/", "b.s.test/apps", "b.s.test/apps/details", "*.s.test/apps"},
+	}.check(t, func(text string) scope.Answer {
+		start := parse(t, text)
+		return s.MatchTarget(start.Below(start.Path()), "Active", now)
+	})
+	answers{"InScope": {"c.s.test:443"}, "Indeterminate": {"b.s.test:443"}}.check(t, func(text string) scope.Answer {
+		_, answer := s.MintTunnel(parse(t, text), []v1alpha1.Action{"Active"}, now)
+		return answer
+	})
 }
 
 func TestActionsAreIndependentAndSpareFindings(t *testing.T) {

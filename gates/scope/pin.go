@@ -77,5 +77,6 @@ func (s *Scope) decideDenies(q *question) Answer {
 	if !q.readPath() {
 		return s.unreadable(q.target.String(), errTangledPath)
 	}
-	return s.answer(q, graver(outcome{grade: inScope}, q.denied(&s.denies)))
+	result := graver(outcome{grade: inScope}, q.denied(&s.denies))
+	return s.answer(q, graver(result, q.crawlsInto(&s.pages)))
 }

@@ -33,6 +33,8 @@ type rule struct {
 
 	// source is the asset rule that this host rule stands in for on the network.
 	source *rule
+	// onePage records that such a rule takes in nothing below its path.
+	onePage bool
 	// ownActions records that the rule names its actions, even if they are the Scope's.
 	ownActions bool
 	// hostBits records a CIDR written with host bits set.

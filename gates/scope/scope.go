@@ -35,6 +35,8 @@ type Scope struct {
 
 	actions                 actionSet
 	allows, denies, uploads index
+	// pages are where the asset denies with a query lie.
+	pages index
 }
 
 // Compile indexes a Scope's rules. If any is invalid, none is used.
@@ -78,6 +80,7 @@ func Compile(object *v1alpha1.Scope) *Scope {
 		return s
 	}
 	s.allows, s.denies, s.uploads = newIndex(allows), newIndex(denies), newIndex(uploads)
+	s.pages = newIndex(pagesOf(denies))
 	s.revision = s.digest()
 	return s
 }

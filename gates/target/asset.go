@@ -22,10 +22,7 @@ func AssetID(text string) string {
 	if scheme == "" && strings.Contains(id, "@") {
 		id = scpForm.ReplaceAllString(id, "$1/")
 	}
-	query := ""
-	if start := strings.IndexAny(id, "?#"); start >= 0 {
-		id, query = id[:start], id[start:]
-	}
+	id, query := splitAt(id, "?#")
 	authority, rest, _ := strings.Cut(id, "/")
 	hasUser := rest != "" && strings.IndexByte(authority, '@') > 0
 	if (scheme != "" || hasUser) && (strings.Contains(authority, `\`) || strings.Count(authority, "@") > 1) {

@@ -49,13 +49,8 @@ func parseURL(text string) (Target, error) {
 	if scheme == "" {
 		rest = strings.TrimPrefix(rest, "//")
 	}
-	authority, path := rest, ""
-	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		authority, path = rest[:end], rest[end:]
-	}
-	if end := strings.IndexAny(path, "?#"); end >= 0 {
-		path = path[:end]
-	}
+	rest, query := splitAt(rest, "?#")
+	authority, path := splitAt(rest, "/")
 	if err := checkAuthority(authority); err != nil {
 		return Target{}, err
 	}
@@ -64,7 +59,7 @@ func parseURL(text string) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	d := details{scheme: scheme, networks: networks, ports: schemePorts[scheme], path: path}
+	d := details{scheme: scheme, networks: networks, ports: schemePorts[scheme], path: path, query: query}
 	if ports != "" || hasPorts && scheme == "" {
 		span, err := ParsePortRange(ports)
 		if err != nil {
@@ -76,6 +71,14 @@ func parseURL(text string) (Target, error) {
 		return Target{}, errors.New("its number after the / could be a path or a prefix length; write a plain CIDR, or a URL with its scheme")
 	}
 	return newTarget(name, d), nil
+}
+
+// splitAt splits text before the first of these characters.
+func splitAt(text, chars string) (before, from string) {
+	if i := strings.IndexAny(text, chars); i >= 0 {
+		return text[:i], text[i:]
+	}
+	return text, ""
 }
 
 func cutScheme(text string) (scheme, rest string) {

@@ -24,13 +24,14 @@ type details struct {
 	networks []netip.Prefix
 	ports    Ports
 	path     string
+	query    string
 	subtree  bool
 }
 
 var noDetails details
 
 func newTarget(name string, d details) Target {
-	if d.scheme == "" && len(d.networks) == 0 && len(d.ports) == 0 && d.path == "" {
+	if d.scheme == "" && len(d.networks) == 0 && len(d.ports) == 0 && d.path == "" && d.query == "" {
 		return Target{name: name}
 	}
 	return Target{name: name, more: new(d)}
@@ -89,6 +90,9 @@ func (t Target) Port() (uint16, bool) {
 // Path is the path as written, without query or fragment, or "" where the target states none.
 func (t Target) Path() string { return t.details().path }
 
+// Query is what followed the path, from its ? or #. It may hold credentials, so it is never to be printed.
+func (t Target) Query() string { return t.details().query }
+
 // IsSubtree reports whether the target takes in everything below its path.
 func (t Target) IsSubtree() bool { return t.details().subtree }
 
@@ -99,17 +103,20 @@ func (t Target) WithPorts(ports Ports) Target {
 	return newTarget(t.name, d)
 }
 
-// WithPath returns t at one path, or at none for "".
+// WithPath returns t at one path, or at none, and so with no query, for "".
 func (t Target) WithPath(path string) Target {
 	d := *t.details()
 	d.path, d.subtree = path, false
+	if path == "" {
+		d.query = ""
+	}
 	return newTarget(t.name, d)
 }
 
 // Below returns everything on t's hosts and ports at or below path. Below("/") is the whole site.
 func (t Target) Below(path string) Target {
 	d := *t.details()
-	d.path, d.subtree = "/"+strings.TrimPrefix(path, "/"), true
+	d.path, d.query, d.subtree = "/"+strings.TrimPrefix(path, "/"), "", true
 	return newTarget(t.name, d)
 }
 
