@@ -12,8 +12,12 @@ import (
 	"scopegate.io/scopegate/internal/manifest"
 )
 
-// checkBatch is enough objects to keep every core busy.
-const checkBatch = 512
+const (
+	// checkBatch is enough objects to keep every core busy.
+	checkBatch = 512
+	// checkGCPercent is above Go's 100, since parsing makes much garbage and the process is soon gone.
+	checkGCPercent = 200
+)
 
 type checkCommand struct {
 	source  source
@@ -53,6 +57,7 @@ func (c *checkCommand) run(cmd *cobra.Command, morePaths []string) error {
 	if err := c.gate.validate(); err != nil {
 		return err
 	}
+	defaultGCPercent(checkGCPercent)
 	set, err := c.source.read(cmd, slices.Concat(scopeKinds, findingKinds, workloadKinds, c.gate.kinds()))
 	if err != nil {
 		return err

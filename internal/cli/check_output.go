@@ -2,22 +2,17 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
-	"runtime"
 	"text/tabwriter"
-
-	"k8s.io/client-go/util/workqueue"
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/gates/text"
 	"scopegate.io/scopegate/internal/report"
 )
 
-// checkPrinter takes results in batches. A write's error shows when out is flushed.
+// checkPrinter takes results in batches of at most checkBatch. A write's error shows when out is flushed.
 type checkPrinter interface {
 	add(results []*checkResult) error
 	finish() error
@@ -100,57 +95,6 @@ func (r *checkResult) verdictCell() string {
 // explain makes a line of the object's place and a message, in the form that editors follow.
 func (r *checkResult) explain(message string) string {
 	return text.Line(cmp.Or(r.position.String(), r.Namespace) + ": " + r.Kind + " " + r.Name + ": " + message)
-}
-
-// jsonPrinter writes {"results": [...]}, and encodes each batch on all cores.
-type jsonPrinter struct {
-	out     *bufio.Writer
-	started bool
-	// slots has one for each result of a batch. They are kept for their buffers.
-	slots []*jsonSlot
-}
-
-type jsonSlot struct {
-	encoder *json.Encoder
-	text    bytes.Buffer
-	err     error
-}
-
-func (p *jsonPrinter) add(results []*checkResult) error {
-	const indent = "    "
-	for len(p.slots) < len(results) {
-		slot := &jsonSlot{}
-		slot.encoder = newJSONEncoder(&slot.text)
-		slot.encoder.SetIndent(indent, "  ")
-		p.slots = append(p.slots, slot)
-	}
-	workqueue.ParallelizeUntil(context.Background(), runtime.GOMAXPROCS(0), len(results), func(i int) {
-		p.slots[i].text.Reset()
-		p.slots[i].err = p.slots[i].encoder.Encode(results[i])
-	})
-	for _, slot := range p.slots[:len(results)] {
-		if slot.err != nil {
-			return slot.err
-		}
-		lead := ",\n" + indent
-		if !p.started {
-			lead, p.started = jsonOpening+"\n"+indent, true
-		}
-		_, _ = p.out.WriteString(lead)
-		_, _ = p.out.Write(bytes.TrimSpace(slot.text.Bytes()))
-	}
-	return nil
-}
-
-const jsonOpening = "{\n  \"results\": ["
-
-func (p *jsonPrinter) finish() error {
-	if p.started {
-		writeLine(p.out, "\n  ]\n}")
-	} else {
-		writeLine(p.out, jsonOpening, "]\n}")
-	}
-	return nil
 }
 
 // workerPrinter writes a line for each Finding, and none for a workload.

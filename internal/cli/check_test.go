@@ -66,3 +66,17 @@ func TestCheckPrintsEveryBatchInOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestAppendIndentedAgreesWithTheStandardLibrary(t *testing.T) {
+	for _, compact := range []string{
+		`null`, `{}`, `[[],{},[{}]]`, `{"a":[1,-2.5e3,true],"b":{"c":null}}`, `{"{[":"],:}","\\":"\"\\\"é\\"}`,
+	} {
+		want := bytes.NewBufferString("\n    ")
+		if err := json.Indent(want, []byte(compact), "    ", "  "); err != nil {
+			t.Fatal(err)
+		}
+		if got := appendIndented(nil, []byte(compact), 2); string(got) != want.String() {
+			t.Errorf("got %s\nwant %s", got, want)
+		}
+	}
+}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -81,9 +80,7 @@ func (c *controllerCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	logger, b := installLogger(cmd.ErrOrStderr(), level), publishBuild()
 	logger.Info("Starting scopegate", "version", b.Version, "commit", b.Commit, "namespace", c.options.Namespace)
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(controllerGCPercent)
-	}
+	defaultGCPercent(controllerGCPercent)
 	return controllers.Run(cmd.Context(), config, c.options)
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -80,4 +81,11 @@ func printError(w io.Writer, err error) {
 		return
 	}
 	_, _ = fmt.Fprintln(w, "error:", text.Line(err.Error()))
+}
+
+// defaultGCPercent gives way to $GOGC.
+func defaultGCPercent(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
 }

@@ -2,18 +2,12 @@ package manifest
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	strictjson "sigs.k8s.io/json"
 )
 
 // decode makes an object of a tree whose value is a map.
@@ -31,7 +25,7 @@ func (k *kind) decode(file string, t tree) *Object {
 		errs = append(errs, k.schema.admit(fields, nil)...)
 	}
 	if len(errs) == 0 {
-		errs = k.fill(object.Resource, fields)
+		errs = fill(object.Resource, fields)
 	}
 	object.Resource.SetName(textAt(fields["metadata"], "name"))
 	if k.clusterWide {
@@ -52,39 +46,6 @@ func (k *kind) decode(file string, t tree) *Object {
 		return cmp.Or(cmp.Compare(a.Position.Line, b.Position.Line), cmp.Compare(a.Field, b.Field))
 	})
 	return object
-}
-
-// fill sets a resource's fields, by their exact names. What a schema has admitted is copied as it is.
-// The rest goes by way of JSON, which is slower, but checks names, types and ranges.
-func (k *kind) fill(resource Resource, fields map[string]any) field.ErrorList {
-	if k.schema != nil {
-		admitted := maps.Clone(fields)
-		delete(admitted, "metadata")
-		if runtime.DefaultUnstructuredConverter.FromUnstructured(admitted, resource) == nil {
-			fields = map[string]any{"metadata": fields["metadata"]}
-		}
-	}
-	return fillFromJSON(resource, fields)
-}
-
-func fillFromJSON(resource Resource, fields map[string]any) field.ErrorList {
-	content, err := json.Marshal(fields)
-	if err != nil {
-		return field.ErrorList{invalid(nil, "%v", err)}
-	}
-	unknown, err := strictjson.UnmarshalStrict(content, resource, strictjson.DisallowUnknownFields)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		found, _, _ := strings.Cut(mismatch.Value, " ")
-		return field.ErrorList{invalid(field.NewPath(mismatch.Field), "has the type %s, and must be %s", found, mismatch.Type)}
-	}
-	if err != nil {
-		return field.ErrorList{invalid(nil, "%v", err)}
-	}
-	var errs field.ErrorList
-	for _, path := range fieldPaths(unknown) {
-		errs = append(errs, invalid(field.NewPath(path), "unknown field"))
-	}
-	return errs
 }
 
 func (k *kind) validateMetadata(resource Resource) field.ErrorList {

@@ -14,6 +14,8 @@ func TestFillGivesWhatJSONDoes(t *testing.T) {
 	manifests := []string{
 		validScope + "    ports: [443.0, 80, \"1-2\"]\n  outOfScope: []\n  notAfter: 2027-02-01T01:00:00+01:00\n",
 		findingHead + "  confidence: 1\n  cwe: 79.0\n  impactShown: false\n  chain: {}\n  summary: !!binary Yf9i\n",
+		jobHead + "spec: {suspend: null, template: {metadata: {labels: {a: null}, managedFields: [{fieldsV1: {}}, null]}, " +
+			"spec: {volumes: [{name: v, emptyDir: {sizeLimit: 1Gi}}], containers: [{args: [], livenessProbe: {tcpSocket: {port: http}}}]}}}\n",
 	}
 	samples := os.DirFS("../../config/samples")
 	err := fs.WalkDir(samples, ".", func(name string, _ fs.DirEntry, err error) error {
@@ -43,7 +45,7 @@ func TestFillGivesWhatJSONDoes(t *testing.T) {
 				t.Fatal(err)
 			}
 			known, _ := all.find(textAt(parsed.value, "apiVersion"), textAt(parsed.value, "kind"))
-			if known == nil || known.schema == nil {
+			if known == nil {
 				continue
 			}
 			// decode leaves the fields admitted, with their defaults.
@@ -57,7 +59,7 @@ func TestFillGivesWhatJSONDoes(t *testing.T) {
 			compared[known.Kind] = true
 		}
 	}
-	if !compared[kindPolicy] || !compared["ScopeSource"] {
+	if !compared[kindPolicy] || !compared["Job"] || !compared["ScopeSource"] {
 		t.Errorf("compared only %v", compared)
 	}
 }
