@@ -213,7 +213,8 @@ type Flag struct {
 	Action Action `json:"action,omitempty"`
 
 	// When is an RE2 expression. If set, the role and action apply only to a value that it
-	// occurs in, or that cannot be known.
+	// occurs in, or that cannot be known. A value that cannot be known never makes a run Passive,
+	// or gives the roles NoScan, NoStdin, NoRedirects and NoSideTraffic.
 	// +kubebuilder:validation:MaxLength=1024
 	// +optional
 	When string `json:"when,omitempty"`
