@@ -193,6 +193,10 @@
   pod: {spec: {containers: [{name: s, image: instrumentisto/nmap, securityContext: {readOnlyRootFilesystem: true}, command: [sh, -c, "echo 192.0.2.64,65-79 > /tmp/x; nmap --excludefile /tmp/x 192.0.2.0/24"]}]}}
   reason: OutOfScope
   stops: true
+- name: an exclude with a comment under a read-only root
+  pod: {spec: {containers: [{name: s, image: instrumentisto/nmap, securityContext: {readOnlyRootFilesystem: true}, command: [sh, -c, "echo '192.0.2.64/28#shared' > /tmp/x; nmap --excludefile /tmp/x 192.0.2.0/24"]}]}}
+  reason: OutOfScope
+  stops: true
 - name: a Host header in a folder on a claim
   pod: {spec: {volumes: [*claim], containers: [{name: s, image: projectdiscovery/httpx, workingDir: /out, args: [-u, www.example.com, -H, "Host: payments.example.com"], volumeMounts: [*out]}]}}
   reason: OutOfScope

@@ -3,6 +3,7 @@ package process
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const bytesPerStep = 128
@@ -43,4 +44,7 @@ func (l *Log) Doubts(text string) bool {
 	return slices.ContainsFunc(words(text), func(word string) bool { return l.doubted[word] })
 }
 
-func words(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
+// words splits wherever a tool may end an item of a list, which a comment does too.
+func words(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == '#' })
+}
