@@ -39,7 +39,7 @@ func (x *index) forAsset(id string) []*rule {
 // onNetwork returns the host rule that an asset deny amounts to, or nil. With it the deny holds
 // against crawls and odd spellings of the path, where a host rule allows.
 func onNetwork(r *rule) *rule {
-	if !r.isDeny() || hasQueryOrUser(r.asset) {
+	if !r.isDeny() || queryOf(r.asset) != "" {
 		return nil
 	}
 	standIn, path := atHostOf(r)
@@ -49,32 +49,17 @@ func onNetwork(r *rule) *rule {
 	return standIn
 }
 
-// pagesOf returns a host rule for the page of each asset deny that has a query. Other queries
-// are welcome there, so these rules stand only against a crawl that would get to the page.
-func pagesOf(denies []rule) []rule {
-	var pages []rule
-	for i := range denies {
-		if !strings.ContainsAny(denies[i].asset, "?#") {
-			continue
-		}
-		if page, path := atHostOf(&denies[i]); page != nil {
-			page.paths, page.onePage = []string{path}, true
-			pages = append(pages, *page)
-		}
-	}
-	return pages
-}
-
 // atHostOf reads an asset deny's id as a rule for a host, and a path there. The rule is nil for an id of another form.
 func atHostOf(r *rule) (standIn *rule, path string) {
 	t, err := target.Parse(r.asset)
-	if err != nil || len(t.Networks()) > 1 {
+	authority, _, _ := strings.Cut(strings.TrimSuffix(r.asset, queryOf(r.asset)), "/")
+	if err != nil || len(t.Networks()) > 1 || strings.Contains(authority, "@") {
 		return nil, ""
 	}
 	return &rule{list: r.list, place: placeOf(t), source: r, actions: r.actions, ports: t.Ports()}, pathPrefix("/"+t.Path(), true)
 }
 
-// hasQueryOrUser spots the parts of an id that no host rule can state.
+// hasQueryOrUser spots text that may have parts which no host rule can state.
 func hasQueryOrUser(text string) bool { return strings.ContainsAny(text, "?#@") }
 
 // takesIn reports whether id is the asset or lies below it.

@@ -68,7 +68,7 @@ func (s *Scope) decide(q *question) Answer {
 	} else {
 		result = q.decideNetworks(allows, &s.denies)
 	}
-	return s.answer(q, graver(result, q.crawlsInto(&s.pages)))
+	return s.answer(q, graver(result, q.deniedPages(&s.pages)))
 }
 
 func (q *question) decideNames(names glob.Glob, allows, denies *index) outcome {

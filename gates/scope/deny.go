@@ -16,14 +16,6 @@ func (q *question) denied(denies *index) outcome {
 	return q.deniedNetworks(denies)
 }
 
-// crawlsInto applies the denies that only a crawl can touch.
-func (q *question) crawlsInto(pages *index) outcome {
-	if len(pages.rules) == 0 || !q.target.IsSubtree() {
-		return outcome{grade: noSay}
-	}
-	return q.denied(pages)
-}
-
 func (q *question) deniedNames(names glob.Glob, denies *index) outcome {
 	var buffer [8]*rule
 	var denied outcome
@@ -80,6 +72,9 @@ func (q *question) touchesPaths(r *rule) bool {
 	}
 	if len(r.paths) == 0 {
 		return true
+	}
+	if r.onePage && !q.target.IsSubtree() {
+		return q.asksFor(r)
 	}
 	for _, reading := range q.folded {
 		for _, denied := range r.paths {

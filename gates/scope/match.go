@@ -47,7 +47,7 @@ func (s *Scope) scan(q *question, now time.Time) Answer {
 		return s.Active(now)
 	}
 	answer := s.decide(q)
-	// Host rules stand in for every asset deny but those with a query.
+	// An id has spellings of its own, such as a final .git, which the rule for its page lacks.
 	if query := q.target.Query(); query != "" && answer.Allowed() {
 		return s.withAssetDenies(answer, q.target.String()+query, q.action)
 	}

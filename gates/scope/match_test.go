@@ -122,6 +122,38 @@ func TestAnAssetDenyWithAQueryHoldsHoweverItIsAsked(t *testing.T) {
 	})
 }
 
+func TestAScanMeetsADeniedQueryInAnySpelling(t *testing.T) {
+	s := compile(t, `inScope: [{host: "*.s.test"}, {cidr: 192.0.2.0/24}], outOfScope: [
+		{asset: "a.s.test/item?id=12", except: ["a.s.test/item?id=12&demo"]}, {asset: "b.s.test?q=x+y"}, {asset: "192.0.2.7/item?id=12"}]`)
+	want := answers{
+		"InScope": {
+			"a.s.test/item?id=1", "a.s.test/item?id=123*", "a.s.test/item?id=2*", "a.s.test/item?id=12&demo&*",
+			"a.s.test/item/x?id=12", "a.s.test/?*", "c.s.test/item?*",
+		},
+		"OutOfScope": {
+			"a.s.test:80-443/item?id=12", "a.s.test:8443/item?id=12", "*.s.test/item?id=12", "192.0.2.1-9/item?id=12",
+			"a.s.test/item;x?id=12", "a.s.test//Item/?ID=%312", "b.s.test:8443?q=x%20y",
+			"a.s.test/item?*", "a.s.test/item?id=1*", "a.s.test/item?id=%3*", "a.s.test/item?id=12*", "a.s.test/item?id=12&x=*",
+		},
+	}
+	want.check(t, scanning(s, "Active"))
+	want.check(t, func(text string) scope.Answer { return s.MatchTarget(parse(t, text), "Active", now) })
+	answers{"InScope": {"/item", "/item?id=1"}, "OutOfScope": {"/item?id=12", "/item;x?id=%312"}}.check(t, func(resource string) scope.Answer {
+		_, answer := s.MintRequest(parse(t, "a.s.test:8080"), resource, []v1alpha1.Action{"Active"}, now)
+		return answer
+	})
+	answers{"InScope": {"a.s.test/item?id=*"}, "OutOfScope": {"a.s.test/item?id=12"}}.check(t, s.Locate)
+}
+
+func TestAnAssetDenyWithAnAtSignInItsPathHoldsAgainstScans(t *testing.T) {
+	s := compile(t, `inScope: [{host: blog.test}, {host: acme}], outOfScope: [{asset: blog.test/@ann}, {asset: "@acme/app"}]`)
+	answers{
+		"InScope":    {"https://blog.test/@anna", "https://acme/app"},
+		"OutOfScope": {"https://blog.test/@ann", "https://blog.test/%40ann/post"},
+	}.check(t, func(text string) scope.Answer { return s.MatchTarget(parse(t, text), "Active", now) })
+	answers{"OutOfScope": {"blog.test"}}.check(t, func(text string) scope.Answer { return s.MatchTarget(parse(t, text).Below("/"), "Active", now) })
+}
+
 func TestActionsAreIndependentAndSpareFindings(t *testing.T) {
 	s := compile(t, `actions: [Active], inScope: [{host: a.test}, {host: b.test, actions: [Passive]}, {host: c.test}],
 		outOfScope: [{host: c.test, actions: [Active]}]`)

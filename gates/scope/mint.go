@@ -72,6 +72,9 @@ func (s *Scope) mint(t ScopedTarget, actions []v1alpha1.Action, now time.Time) (
 // judge asks about t's port, path and every action on a host, and returns the first refusal.
 func (t ScopedTarget) judge(host target.Target, decide func(*question) Answer) Answer {
 	place := t.target.WithHost(host)
+	if len(t.scope.pages.rules) > 0 {
+		place = place.WithQuery(strings.TrimPrefix(t.resource, place.Path()))
+	}
 	answer := t.scope.answer(&question{target: place}, outcome{grade: actionNotAllowed})
 	for action := range t.actions.each {
 		if t.resource == "" {

@@ -78,5 +78,5 @@ func (s *Scope) decideDenies(q *question) Answer {
 		return s.unreadable(q.target.String(), errTangledPath)
 	}
 	result := graver(outcome{grade: inScope}, q.denied(&s.denies))
-	return s.answer(q, graver(result, q.crawlsInto(&s.pages)))
+	return s.answer(q, graver(result, q.deniedPages(&s.pages)))
 }

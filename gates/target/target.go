@@ -90,7 +90,8 @@ func (t Target) Port() (uint16, bool) {
 // Path is the path as written, without query or fragment, or "" where the target states none.
 func (t Target) Path() string { return t.details().path }
 
-// Query is what followed the path, from its ? or #. It may hold credentials, so it is never to be printed.
+// Query is what followed the path, from its ? or #. A * in it stands for any text.
+// It may hold credentials, so it is never to be printed.
 func (t Target) Query() string { return t.details().query }
 
 // IsSubtree reports whether the target takes in everything below its path.
@@ -110,6 +111,13 @@ func (t Target) WithPath(path string) Target {
 	if path == "" {
 		d.query = ""
 	}
+	return newTarget(t.name, d)
+}
+
+// WithQuery returns t with another query, which starts with its ?, or with none for "".
+func (t Target) WithQuery(query string) Target {
+	d := *t.details()
+	d.query = query
 	return newTarget(t.name, d)
 }
 

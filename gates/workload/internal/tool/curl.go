@@ -207,14 +207,9 @@ func curlTargets(c *call, text string) ([]target.Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, requested := range c.values("--request-target") {
-		if requested, _, _ = strings.Cut(requested, "?"); strings.HasPrefix(requested, "/") && !opaque.In(requested) {
-			urls = append(urls, urls[0].WithPath(requested))
-		}
-	}
 	var targets []target.Target
 	headers := curlHeaders(c)
-	for _, url := range urls {
+	for _, url := range curlRequests(c, urls[0]) {
 		sites, err := withVirtualHosts(url, headers)
 		if err != nil {
 			return nil, err

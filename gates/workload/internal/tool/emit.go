@@ -73,11 +73,11 @@ func settled(text string) (string, bool) {
 	return known, isURL && strings.ContainsAny(rest, "/?") && !opaque.Splits(text)
 }
 
-// anywhereBelow widens a URL whose path is only partly known.
+// anywhereBelow widens a URL whose path or query is only partly known.
 func anywhereBelow(t target.Target, written string) target.Target {
 	switch {
 	case strings.Contains(opaque.Prefix(written), "?"):
-		return t
+		return t.WithQuery(t.Query() + "*")
 	case opaque.Wild(written) || strings.Contains(written, ".."):
 		return t.Below("/")
 	}
@@ -129,7 +129,7 @@ func (c *call) excluded() (*netipx.IPSet, map[string]bool) {
 
 // without applies excludes to bare addresses only: tools differ on whether they apply to URLs.
 func without(t target.Target, excluded *netipx.IPSet) target.Target {
-	if t.Name() != "" || t.Scheme() != "" || len(t.Ports()) > 0 || t.Path() != "" {
+	if t.Name() != "" || t.Scheme() != "" || len(t.Ports()) > 0 || t.Path() != "" || t.Query() != "" {
 		return t
 	}
 	var networks netipx.IPSetBuilder

@@ -42,11 +42,15 @@ func (c *call) alsoOnHosts(hosts []entry) {
 		return
 	}
 	var shapes []target.Target
-	seen := map[string]bool{}
+	positions := map[string]int{}
 	for _, e := range c.targets {
 		for _, t := range c.readEntry(e, c.readTargets) {
-			if shape := fmt.Sprintf("%s %s %t %s", t.Scheme(), t.Ports(), t.IsSubtree(), t.Path()); !seen[shape] {
-				seen[shape], shapes = true, append(shapes, t)
+			shape := fmt.Sprintf("%s %s %t %s", t.Scheme(), t.Ports(), t.IsSubtree(), t.Path())
+			if i, seen := positions[shape]; !seen {
+				positions[shape], shapes = len(shapes), append(shapes, t)
+			} else if shapes[i].Query() != t.Query() {
+				// A list may have thousands of queries for one page, so they are not paired one by one.
+				shapes[i] = t.WithQuery("?*")
 			}
 		}
 	}
