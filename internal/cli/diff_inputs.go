@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/gates/confine"
@@ -25,7 +23,7 @@ import (
 // unsettledNamespace holds objects that name no namespace until all inputs are read. It is no valid name.
 const unsettledNamespace = "?"
 
-// diffInputs are the valid objects of OLD, NEW and -f.
+// diffInputs are the objects of OLD, NEW and -f. Only incidental ones can be invalid.
 type diffInputs struct {
 	before, after, judged []*manifest.Object
 	warnings              []manifest.Problem
@@ -51,7 +49,7 @@ func (d *diffCommand) read(cmd *cobra.Command, oldPath, newPath string) (*diffIn
 			objects = slices.DeleteFunc(slices.Clone(objects), isJudged)
 		}
 		for _, object := range objects {
-			if _, isConfigMap := object.Resource.(*corev1.ConfigMap); !isConfigMap {
+			if !object.Incidental() {
 				errs = append(errs, joinProblems(set.ProblemsOf(object)))
 			}
 		}
@@ -75,6 +73,12 @@ func (d *diffCommand) read(cmd *cobra.Command, oldPath, newPath string) (*diffIn
 			inputs.warnings = append(inputs.warnings, object.Problem("", "not compared: its Scope is made in the cluster"))
 		}
 	}
+	// What reads an invalid object may be refused under both versions, which would hide its flip.
+	for _, object := range slices.Concat(inputs.after, inputs.judged) {
+		if len(d.paths) > 0 && len(object.Problems) > 0 && !slices.Contains(inputs.warnings, object.Problems[0]) {
+			inputs.warnings = append(inputs.warnings, object.Problems[0])
+		}
+	}
 	settleNamespaces(slices.Concat(inputs.before, inputs.after, inputs.judged))
 	return &inputs, errors.Join(repeatedScope(inputs.before), repeatedScope(inputs.after))
 }
@@ -90,21 +94,12 @@ func isJudged(object *manifest.Object) bool {
 // settleNamespaces does across all inputs what manifest.Read does within one, so that a file with
 // no namespace can be compared with its copy from a cluster.
 func settleNamespaces(objects []*manifest.Object) {
-	named := map[string]bool{}
-	for _, object := range objects {
-		named[object.Resource.GetNamespace()] = true
-	}
-	delete(named, "")
-	delete(named, unsettledNamespace)
-	shared := metav1.NamespaceDefault
-	if len(named) == 1 {
-		shared = slices.Collect(maps.Keys(named))[0]
-	}
 	for _, object := range objects {
 		if object.Resource.GetNamespace() == unsettledNamespace {
-			object.Resource.SetNamespace(shared)
+			object.Resource.SetNamespace("")
 		}
 	}
+	manifest.SettleNamespaces(objects, "")
 }
 
 // repeatedScope finds a Scope that is written once with its namespace and once without.

@@ -37,6 +37,10 @@ func (o *Object) Name() string {
 	return o.Resource.GetGenerateName()
 }
 
+// Incidental is true for a ConfigMap or a NetworkPolicy. It is usually someone else's business,
+// so its problems refuse only what reads it.
+func (o *Object) Incidental() bool { return o.Kind == kindConfigMap || o.Kind == kindNetworkPolicy }
+
 // Position finds a field such as spec.inScope[2].host, or its nearest parent that is written
 // down. The empty path finds the object itself.
 func (o *Object) Position(path string) Position {

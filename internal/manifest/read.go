@@ -45,7 +45,14 @@ func Read(ctx context.Context, paths []string, stdin io.Reader, namespace string
 	if whole.join(results); len(whole.errs) > 0 {
 		return nil, errors.Join(whole.errs...)
 	}
-	objects := whole.objects
+	SettleNamespaces(whole.objects, namespace)
+	set := NewSet(distinct(whole.objects), nil)
+	set.skipped = whole.warnings
+	return set, nil
+}
+
+// SettleNamespaces gives a namespace to the objects that name none, as Read describes.
+func SettleNamespaces(objects []*Object, namespace string) {
 	// A bundle often holds policies for other namespaces, which say nothing of where the rest goes.
 	judged := slices.DeleteFunc(slices.Clone(objects), func(object *Object) bool { return object.Kind == kindNetworkPolicy })
 	namespace = cmp.Or(namespace, sharedNamespace(objects), sharedNamespace(judged), metav1.NamespaceDefault)
@@ -54,9 +61,6 @@ func Read(ctx context.Context, paths []string, stdin io.Reader, namespace string
 			object.Resource.SetNamespace(namespace)
 		}
 	}
-	set := NewSet(distinct(objects), nil)
-	set.skipped = whole.warnings
-	return set, nil
 }
 
 // pathReader gathers the documents under some paths.

@@ -88,12 +88,12 @@ func (s *Set) compileProfiles() (*workload.Profiles, error) {
 	return workload.NewProfiles(profiles), nil
 }
 
-// Problems lists all that the API server or our webhooks would refuse at apply. A ConfigMap or a
-// NetworkPolicy is usually someone else's business, so its problems show only when a workload reads it.
+// Problems lists all that the API server or our webhooks would refuse at apply, except in
+// incidental objects.
 func (s *Set) Problems() []Problem {
 	var problems []Problem
 	for _, object := range s.Objects {
-		if object.Kind != kindConfigMap && object.Kind != kindNetworkPolicy {
+		if !object.Incidental() {
 			problems = append(problems, s.ProblemsOf(object)...)
 		}
 	}
