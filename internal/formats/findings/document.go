@@ -40,7 +40,7 @@ type value struct {
 // on at the next line that opens an object or an array.
 func newDocument(data []byte, options Options) *document {
 	doc := &document{data: data, options: options}
-	line, broken := 1, 0
+	line, broken, inFence := 1, 0, false
 	advance := func(n int) {
 		line += bytes.Count(data[:n], []byte("\n"))
 		data = data[n:]
@@ -49,10 +49,15 @@ func newDocument(data []byte, options Options) *document {
 		// Files joined with cat can carry a byte-order mark on any line.
 		advance(len(data) - len(bytes.TrimLeftFunc(data, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })))
 		if len(data) == 0 {
+			if inFence && len(doc.values) == 0 {
+				// An agent that stopped here has not reported a clean scan.
+				doc.values = []value{{place: fmt.Sprintf("line %d", line), err: errors.New("the text is cut short after a Markdown fence")}}
+			}
 			return doc
 		}
 		if fence := codeFence.Find(data); fence != nil {
 			advance(len(fence))
+			inFence = !inFence
 			continue
 		}
 		place := fmt.Sprintf("line %d", line)

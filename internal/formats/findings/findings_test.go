@@ -204,6 +204,14 @@ func FuzzImportFitsTheCRD(f *testing.F) {
 	})
 }
 
+func TestAFenceThatIsCutShortIsNoCleanScan(t *testing.T) {
+	for data, clean := range map[string]bool{"```json\n": false, "```": false, "```json\n[]\n```\n": true} {
+		if _, err := Import([]byte(data), Options{}); (err == nil) != clean {
+			t.Errorf("%q: got %v", data, err)
+		}
+	}
+}
+
 func TestAMarkdownFenceIsNoRecord(t *testing.T) {
 	report := mustImport(t, "```json", result("a", "example.com", ""), "{broken", "```")
 	if len(report.Findings) != 1 || len(report.Problems) != 1 || !strings.HasPrefix(report.Problems[0].Place, "lines 3") {

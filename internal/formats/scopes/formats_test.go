@@ -201,6 +201,7 @@ func TestEveryWayToSayOutOfScopeDenies(t *testing.T) {
 	for _, words := range []string{
 		"Outside the scope", "outside scope", "No longer in scope", "Not currently in scope", "Not within scope", "Beyond the scope",
 		"Not part of the scope", "Removed from scope", "Out\u00a0 of\u00a0 scope", "Out of sco\u200bpe", "\x1b[1mOut of scope\x1b[0m",
+		"Out\u2011of\u2011scope", "Not\u2010in\u2010scope", "Out\u2212of\u2212scope", "out/of/scope",
 	} {
 		expect(t, "## In scope\n- *.example.com\n## "+words+"\n- pay.example.com", want)
 		expect(t, "*.example.com\n# "+words+"\npay.example.com", want)
@@ -248,4 +249,44 @@ func TestAnAllowKeepsToWhatStandsBesideIt(t *testing.T) {
 	} {
 		expect(t, data, want)
 	}
+}
+
+func TestWordsAboutOtherThingsDecideNoTarget(t *testing.T) {
+	const want = "www.example.com ! pay.example.com !"
+	for _, data := range []string{
+		"## Targets\nwww.example.com\n## Staging\nvendor.example.org\n## Not in scope\npay.example.com",
+		"# Third parties\nvendor.example.org\n# Targets\nwww.example.com\n# Not in scope\npay.example.com",
+		"## In scope (DoS not permitted)\n- www.example.com\n## In scope (testing not permitted)\n- pay.example.com",
+		`{"in_scope":["www.example.com"],"out_of_scope":["pay.example.com"],"tool":{"output":{"copies":1,"to":"reports.example.com"}}}`,
+	} {
+		expect(t, data, want)
+	}
+}
+
+func TestADenyHoldsWhateverStandsBesideIt(t *testing.T) {
+	const want = "*.example.com ! pay.example.com !"
+	for _, instruction := range []string{
+		"pay.example.com is out of scope of example.com",
+		"pay.example.com is excluded from the scope of *.example.com",
+		"Out of scope of example.com:\n* pay.example.com",
+		"Nothing is outside the scope except pay.example.com",
+		"Spam is outside the scope, and do not test pay.example.com",
+		"pay.example.com is out of scope, do not test it",
+	} {
+		if got := summary(Translate(Program{Entries: []Entry{{Text: "*.example.com", InScope: true, Instruction: instruction}}})); got != want {
+			t.Errorf("%q: got %s", instruction, got)
+		}
+	}
+	const page = "## In scope\n- *.example.com\n"
+	expect(t, page+"| Host | Ports |\n| pay.example.com | out of scope |", want)
+	expect(t, page+"| Host | Path |\n| pay.example.com | do not test |", want)
+	expect(t, page+"| Host | Path |\n| www.example.com | all, except pay.example.com |", want)
+	expect(t, page+"| Host | Ports | Notes |\n| www.example.com | the usual | do not test pay.example.com |", want)
+	expect(t, page+"## Previously in scope\n- old.example.com - do not test pay.example.com", want)
+	expect(t, `{"in_scope":["*.example.com",{"host":"www.example.com","path":"/api","note":"do not test pay.example.com"}]}`, want)
+	expect(t, page+"| Host | Port | Notes |\n| pay.example.com | 443 | blocked |", want)
+	for _, marked := range []string{"!pay.example.com", "-pay.example.com", "~~pay.example.com~~"} {
+		expect(t, page+"| Host | Port |\n| "+marked+" | 443 |", want)
+	}
+	expect(t, "## Assets in scope\nIn scope\tOut of scope\n*.example.com\n\tpay.example.com", want)
 }

@@ -9,6 +9,8 @@ import (
 const (
 	scanning = `(?:automat(?:ed|ic|ion)\W+(?:[\w-]+\W+){0,2}?(?:\w*scan\w*|test\w*|tool\w*)|\w*scan(?:s|ners?|ning)?)\b`
 	gap      = `\W+(?:[\w'’-]+\W+){0,5}?`
+
+	exceptWords = `except|excluding|excludes?\b|with the exception of`
 )
 
 var (
@@ -21,10 +23,14 @@ var (
 	aboutReports = regexp.MustCompile(`(?i)\b(?:reports?|results?|output|findings)\W+(?:\w+\W+){0,3}?(?:from|of|by)\W+(?:\w+\W+){0,2}?` + scanning +
 		`|\bscan(?:ner)? (?:reports?|results?|output)\b`)
 
-	excludesRest = regexp.MustCompile(`(?i)\b(?:except|excluding|excludes?|with the exception of|(?:do not|don['’]t) (?:test|scan|target|attack)\b|(?:` + notInScope + `|excluded|exclusions?)\W*:)`)
+	exception    = regexp.MustCompile(`(?i)^(?:` + exceptWords + `)`)
+	excludesRest = regexp.MustCompile(`(?i)\b(?:` + exceptWords + `|(?:do not|don['’]t) (?:test|scan|target|attack)\b|(?:` + notInScope + `|excluded|exclusions?)\W*:)`)
 	excludesAll  = regexp.MustCompile(`(?i)\b(?:` + notInScope + `|excluded|exclusions?|off.limits|(?:do not|don['’]t|not be) (?:test|scan)(?:n?ed)?)\b`)
-	doubtful     = regexp.MustCompile(`(?i)\b(?:unless|not all|(?:not|no longer) (?:` + outOfScope + `|excluded)|scope of \S*\w\.\w+)\b`)
+	doubtful     = regexp.MustCompile(`(?i)\b(?:unless|not all|(?:not|no longer) (?:` + outOfScope + `|excluded))\b`)
+	nothing      = regexp.MustCompile(`(?i)^\W*(?:nothing|none|no \w+ (?:is|are))\b`)
 	pointsAway   = regexp.MustCompile(`(?i)\b(?:see|refer to|instead|please use|report (?:\w+ ){0,3}(?:to|at|via))\b`)
+	// scopeOwner says whose scope is meant, and is not itself excluded.
+	scopeOwner = regexp.MustCompile(`(?i)\b(` + notInScope + `|from the scope) of [\w*.:/-]*\w\.\w+`)
 	// italicSentence ends in ".*", which is no wildcard.
 	italicSentence = regexp.MustCompile(`(^|\s)\*((?:\pL+,? ){3}[^*\n]*\.)\*`)
 	bullet         = regexp.MustCompile(`^\s*(?:[-*+•●]|\d+[.)])\s`)
@@ -61,7 +67,7 @@ func readExclusions(instruction, own string, listed map[string]bool) reading {
 	if !mentions(instruction, "exc", "scope", "limits", "do not", "don't", "don’t", "not be") {
 		return read
 	}
-	instruction = italicSentence.ReplaceAllString(instruction, "$1$2")
+	instruction = scopeOwner.ReplaceAllString(italicSentence.ReplaceAllString(instruction, "$1$2"), "$1")
 	ownPlaces, _ := placesIn(own)
 	exclude := func(clause string, plainly bool) {
 		if aside := pointsAway.FindStringIndex(clause); aside != nil {
@@ -95,9 +101,10 @@ func readExclusions(instruction, own string, listed map[string]bool) reading {
 		for _, clause := range clauseEnd.Split(line, -1) {
 			plainly := !doubtful.MatchString(clause)
 			switch marker := excludesRest.FindStringIndex(clause); {
-			case marker != nil && excludesAll.MatchString(clause[:marker[0]]):
-				// "Out of scope, except X" keeps X.
+			case marker != nil && keepsRest(clause, marker[0]):
 				exclude(clause[:marker[0]], false)
+			case marker != nil && excludesAll.MatchString(clause[:marker[0]]):
+				exclude(clause, plainly)
 			case marker != nil && namesPlace(clause[marker[1]:]):
 				exclude(clause[marker[1]:], plainly)
 			case excludesAll.MatchString(clause):
@@ -110,11 +117,16 @@ func readExclusions(instruction, own string, listed map[string]bool) reading {
 	return read
 }
 
+// keepsRest is true for "out of scope, except X", where at is the offset of "except".
+func keepsRest(clause string, at int) bool {
+	return exception.MatchString(clause[at:]) && excludesAll.MatchString(clause[:at]) && !nothing.MatchString(clause)
+}
+
 // exceptedIn is the end of a sentence, from its "except" on.
 func exceptedIn(sentence string) string {
 	sentence = strings.Replace(sentence, " but not ", " except ", 1)
 	marker := excludesRest.FindStringIndex(sentence)
-	if marker == nil || excludesAll.MatchString(sentence[:marker[0]]) {
+	if marker == nil || keepsRest(sentence, marker[0]) {
 		return ""
 	}
 	return sentence[marker[0]:]

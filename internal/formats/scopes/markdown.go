@@ -41,8 +41,8 @@ func (r *textReader) add(line textLine, dashDenies bool) {
 			list, dashDenies = allowed, false
 		}
 	}
-	if rest := strings.TrimLeft(content, "!-–~"); rest != content || line.marker == "-" && dashDenies && list != excludedKinds {
-		list, content = denied, strings.ReplaceAll(rest, "~~", "")
+	if rest, marked := cutDenyMark(content); marked || line.marker == "-" && dashDenies && list != excludedKinds {
+		list, content = denied, rest
 	}
 	// A spreadsheet saves a list of one column with quotes and trailing separators.
 	content = strings.Trim(content, `",; `)
@@ -69,6 +69,12 @@ func (r *textReader) add(line textLine, dashDenies bool) {
 	r.addTarget(entry, remark, list)
 }
 
+// cutDenyMark takes away a leading ! or dash, or a strike-through.
+func cutDenyMark(s string) (rest string, marked bool) {
+	rest = strings.TrimLeft(s, "!-–~")
+	return strings.ReplaceAll(rest, "~~", ""), rest != s
+}
+
 // unformatDeny keeps links whole, since a deny reads both their text and their address.
 func unformatDeny(s string) string {
 	return strings.TrimSpace(emphasis.ReplaceAllString(lineComment.ReplaceAllString(s, " "), "$1$2"))
@@ -80,7 +86,7 @@ func (r *textReader) addTarget(entry Entry, remark string, list side) {
 	remark = strings.TrimSpace(aside + " " + remark)
 	found, prose := placesIn(own)
 	switch {
-	case len(found) > 0 && (saysOut.MatchString(remark) || denyHeading.MatchString(remark) && len(strings.Fields(remark)) == 1) && !namesPlace(remark):
+	case len(found) > 0 && deniesItsTarget(remark):
 		r.program.addLine(Entry{Text: own, Kind: entry.Kind, Instruction: remark}, denied)
 	case list == allowed:
 		limits := limitingRemark.MatchString(remark) && !onlyExcepts(remark) && !forbidsScanning(remark)
@@ -95,12 +101,16 @@ func (r *textReader) addTarget(entry Entry, remark string, list side) {
 		}
 		r.program.addLine(entry, allowed)
 	case len(found) > 0 && !prose:
-		entry.Text, entry.InScope = own, true
+		entry.Text, entry.Instruction, entry.InScope = own, remark, true
 		r.program.Entries = append(r.program.Entries, entry.withheld(`it stands under neither "In scope" nor "Out of scope"`))
 	default:
 		r.addExcluded(own + " " + remark)
 		r.addScanningBan(strings.TrimSuffix(own+": "+remark, ": "))
 	}
+}
+
+func deniesItsTarget(remark string) bool {
+	return (saysOut.MatchString(remark) || denyHeading.MatchString(remark) && len(strings.Fields(remark)) == 1) && !namesPlace(remark)
 }
 
 // addExcluded denies what a sentence plainly excludes.

@@ -96,7 +96,7 @@ func (p *Program) addNestedDenies(raw json.RawMessage) error {
 		var err error
 		switch name := plainKey(key); {
 		case secretsKey.MatchString(name):
-		case !denyingKey.MatchString(name):
+		case !denyingKey.MatchString(name) || strings.HasPrefix(name, "output"):
 			err = p.addNestedDenies(object[key])
 		case object[key][0] != '"' && namesPlace(strings.ReplaceAll(string(object[key]), `"`, " ")):
 			err = p.addValue(object[key], denied, KindOther)

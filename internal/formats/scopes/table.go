@@ -10,6 +10,7 @@ var (
 	targetColumn = regexp.MustCompile(`^(?:target|asset|identifier|host|hostname|url|domain|endpoint|address|ip|cidr|range|pattern)s?$`)
 	noLimit      = regexp.MustCompile(`(?i)^(?:[-–—*/\s]*|all(?: \w+)?|any|n/a)$`)
 	portCell     = regexp.MustCompile(`^\d+(?:-\d+)?(?:[, ]+\d+(?:-\d+)?)*$`)
+	loneCell     = regexp.MustCompile(`^[\w*]\S*\s*$`)
 )
 
 // tabsAsTables gives bars to cells pasted from a spreadsheet, where a column says what is in scope.
@@ -18,7 +19,8 @@ func tabsAsTables(content string) string {
 	inTable := false
 	for line := range strings.Lines(content) {
 		if !strings.Contains(line, "\t") {
-			inTable = false
+			// Editors trim the tabs from a row that has only its first cell.
+			inTable = inTable && loneCell.MatchString(line) && namesPlace(line)
 		} else if names := columnNames(strings.Split(strings.TrimSpace(line), "\t")); len(names) > 1 && !namesPlace(line) {
 			inTable = inTable || slices.Contains(names, "outofscope") ||
 				slices.ContainsFunc(names, targetColumn.MatchString) && slices.ContainsFunc(names, func(name string) bool { return name != "status" && statusKey.MatchString(name) })
@@ -60,6 +62,9 @@ func (r *textReader) addRow(row string, list side) {
 	}
 	column := r.targetIn(cells, list)
 	entry := Entry{Text: cells[column]}
+	if rest, marked := cutDenyMark(entry.Text); marked && namesPlace(rest) {
+		entry.Text, list = rest, denied
+	}
 	var remarks []string
 	var ports, path string
 	for i, cell := range cells {
@@ -83,9 +88,13 @@ func (r *textReader) addRow(row string, list side) {
 				entry.Kind = KindOther
 			}
 		case (name == "port" || name == "ports") && !noLimit.MatchString(cell):
-			ports = cell
+			if ports = cell; !portCell.MatchString(cell) || list >= denied {
+				remarks = append(remarks, cell)
+			}
 		case (name == "path" || name == "paths") && !noLimit.MatchString(cell):
-			path = cell
+			if path = cell; !barePath.MatchString(cell) || list >= denied {
+				remarks = append(remarks, cell)
+			}
 		case !statusKey.MatchString(name):
 			remarks = append(remarks, cell)
 		case saysOut.MatchString(cell) || saysNo(cell):
@@ -102,7 +111,7 @@ func (r *textReader) addRow(row string, list side) {
 		r.program.addLine(entry, list)
 		return
 	}
-	if ports+path != "" && !saysOut.MatchString(remark) {
+	if ports+path != "" && !deniesItsTarget(remark) {
 		entry = entry.limitedTo(ports, path)
 	}
 	r.addTarget(entry, remark, list)

@@ -46,10 +46,7 @@ func readText(content string) (Program, error) {
 			lines = append(lines, splitLine(line))
 		}
 	}
-	document := slices.ContainsFunc(lines, func(l textLine) bool {
-		return l.level > 0 && allowHeading.MatchString(l.text) && !denyHeading.MatchString(l.text) ||
-			strings.HasPrefix(l.text, "|") || inlineList.MatchString(l.text) && l.marker != ""
-	}) || slices.ContainsFunc(lines, textLine.opensList) && !slices.ContainsFunc(lines, textLine.bareTarget)
+	document := isDocument(lines)
 	if foreignText.MatchString(content) && (!document || strings.HasPrefix(content, "<")) {
 		return Program{}, errUnknownFormat
 	}
@@ -59,6 +56,18 @@ func readText(content string) (Program, error) {
 		return Program{}, errUnknownFormat
 	}
 	return reader.program, nil
+}
+
+// isDocument tells scope.md from a plain list, in which every line is allowed until one denies.
+func isDocument(lines []textLine) bool {
+	// "Not in scope" alone may be a plain list's comment, but not beside sections of other things.
+	hasSections := slices.ContainsFunc(lines, func(l textLine) bool {
+		return (l.level > 1 || l.level == 1 && asideHeading.MatchString(l.text)) && !headingDenies(l.text)
+	})
+	return slices.ContainsFunc(lines, func(l textLine) bool {
+		return l.level > 0 && allowHeading.MatchString(l.text) && (hasSections || !headingDenies(l.text)) ||
+			strings.HasPrefix(l.text, "|") || inlineList.MatchString(l.text) && l.marker != ""
+	}) || slices.ContainsFunc(lines, textLine.opensList) && !slices.ContainsFunc(lines, textLine.bareTarget)
 }
 
 func splitLine(line string) textLine {
@@ -134,7 +143,7 @@ func (r *textReader) read(lines []textLine) {
 
 func (r *textReader) enter(heading textLine) {
 	r.header = nil
-	denies, unsettled := denyHeading.MatchString(heading.text), unsettledHeading.MatchString(heading.text)
+	denies, unsettled := headingDenies(heading.text), unsettledHeading.MatchString(heading.text)
 	stated := denies || allowHeading.MatchString(heading.text)
 	// A label such as "Web:" stays within the label "Out of scope:" before it.
 	r.open = slices.DeleteFunc(r.open, func(s section) bool { return s.level >= heading.level && (heading.level < labelLevel || stated) })

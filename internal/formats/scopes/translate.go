@@ -93,6 +93,10 @@ func (t *Translation) add(entry Entry, listed map[string]bool, program *Program)
 	case entry.settled != nil && entry.InScope:
 		read = *entry.settled
 		t.Spec.InScope = append(t.Spec.InScope, read.rules...)
+		if denies := deniesBeside(entry, listed, program); len(denies) > 0 {
+			t.Spec.OutOfScope = append(t.Spec.OutOfScope, denies...)
+			read.remark("what its instruction forbids is still denied")
+		}
 	case entry.settled != nil:
 		read = *entry.settled
 		t.Spec.OutOfScope = append(t.Spec.OutOfScope, read.rules...)
@@ -117,6 +121,13 @@ func (t *Translation) add(entry Entry, listed map[string]bool, program *Program)
 	if item.Remark != "" {
 		t.Warnings = append(t.Warnings, item)
 	}
+}
+
+// deniesBeside keeps what the instruction of a withheld allow forbids, since wider allows may cover it.
+func deniesBeside(entry Entry, listed map[string]bool, program *Program) []v1alpha1.Rule {
+	var alone Translation
+	alone.addAllow(entry, listed, &Program{handWritten: program.handWritten})
+	return alone.Spec.OutOfScope
 }
 
 func (t *Translation) addDeny(entry Entry, listed map[string]bool) reading {

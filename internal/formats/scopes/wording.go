@@ -4,7 +4,7 @@ import "regexp"
 
 // The ways in which headings, remarks and instructions say that something is not to be tested.
 const (
-	joint      = `[\s_.–—-]*`
+	joint      = `(?:[\s_.\p{Pd}]*|[^\pL\pN\n])`
 	theScope   = joint + `(?:(?:the|our|this)` + joint + `)?scope`
 	outOfScope = `(?:out` + joint + `of|outside(?:` + joint + `of)?|beyond|removed from)` + theScope
 	notYet     = `(?:not|no longer|(?:is|are)n['’]t)` + joint + `(?:(?:yet|currently|considered|included)` + joint + `)?`
@@ -16,6 +16,9 @@ var (
 	denyHeading = regexp.MustCompile(`(?i)\b(?:` + notInScope + `|` + notAllowed + `|(?:out|non|hors).?scope|oos|exclu\w+|except\w*|off.limits|` +
 		`do.not|don['’]t|never|den(?:y|ied)\w*|block(?:ed|list)|blacklist|ineligible|non.qualifying)\b`)
 	allowHeading = regexp.MustCompile(`(?i)\bin.?scope\b`)
+	// bansTechnique forbids a way to test the targets below it, and not the targets.
+	bansTechnique = regexp.MustCompile(`(?i)^\W*in.?scope\W+(?:d?dos|denial.of.service|social engineering|phishing|brute.?forc\w+|automated scan\w+)` +
+		` (?:is |are )?(?:` + notAllowed + `)\W*$`)
 	// unsettledHeading speaks of the scope, but not as it is today.
 	unsettledHeading = regexp.MustCompile(`(?i)\b(?:not|previous\w*|former\w*|retired|future|pending|proposed|planned)\b.*scope\b`)
 
@@ -26,6 +29,10 @@ var (
 	// statusKey is a column or a key, spelt by plainKey, that says whether its target is in scope.
 	statusKey = regexp.MustCompile(`^(?:inscope|scope|status|eligible|eligibleforsubmission|(?:testing)?(?:allowed|permitted|authori[sz]ed)(?:totest|fortesting)?)$`)
 )
+
+func headingDenies(heading string) bool {
+	return denyHeading.MatchString(heading) && !bansTechnique.MatchString(heading)
+}
 
 // truths are the ways that people and spreadsheets write yes and no.
 var truths = map[string]bool{
