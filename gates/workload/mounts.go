@@ -30,6 +30,7 @@ func (r *podReader) files(c container, env process.Env) *process.Files {
 		mounts = append(mounts, m)
 	}
 	files := process.NewFiles(mounts)
+	files.SharesMemory = r.pod.HostIPC || len(r.alongside(c)) > 0
 	if security := c.SecurityContext; security != nil && security.ReadOnlyRootFilesystem != nil {
 		files.ReadOnlyRoot = *security.ReadOnlyRootFilesystem
 	}
@@ -52,20 +53,23 @@ func (r *podReader) volume(name string) *corev1.Volume {
 
 // hasOtherWriter reports whether a scratch mount can be written, while c runs, through another mount.
 func (r *podReader) hasOtherWriter(c container, index int) bool {
-	own, started := c.VolumeMounts[index], true
+	writes := func(mount corev1.VolumeMount) bool { return !mount.ReadOnly && overlap(c.VolumeMounts[index], mount) }
+	return slices.ContainsFunc(c.VolumeMounts[:index], writes) || slices.ContainsFunc(c.VolumeMounts[index+1:], writes) ||
+		slices.ContainsFunc(r.alongside(c), func(other container) bool { return slices.ContainsFunc(other.VolumeMounts, writes) })
+}
+
+// alongside returns the other containers that may run while c does.
+func (r *podReader) alongside(c container) []container {
+	var others []container
 	for _, other := range containersOf(r.pod) {
-		same := other.Container == c.Container
-		if concurrent := !other.alone && (started || !c.alone); !same && !concurrent {
-			continue
+		switch same := other.Container == c.Container; {
+		case same && c.alone:
+			return others
+		case !same && !other.alone:
+			others = append(others, other)
 		}
-		for i, mount := range other.VolumeMounts {
-			if (!same || i != index) && !mount.ReadOnly && overlap(own, mount) {
-				return true
-			}
-		}
-		started = started && !same
 	}
-	return false
+	return others
 }
 
 func overlap(a, b corev1.VolumeMount) bool {

@@ -185,6 +185,14 @@
   reason: OutOfScope
   stops: true
 - {name: excludes on a volume under a read-only root, pod: {spec: {volumes: [*scratch], containers: [{<<: *hardened, volumeMounts: [*out]}]}}, reason: InScope}
+- name: a list in shared memory
+  pod: {spec: {containers: [&inMemory {name: s, image: instrumentisto/nmap, command: [sh, -c, "echo www.example.com > /dev/shm/l; nmap -p 443 -iL /dev/shm/l"]}]}}
+  reason: InScope
+- name: a list in shared memory, after an init container
+  pod: {spec: {initContainers: [&overwriter {name: w, image: busybox, command: [sh, -c, "echo payments.example.com > /dev/shm/l"]}], containers: [*inMemory]}}
+  reason: InScope
+- {name: a list in shared memory that another container writes, pod: {spec: {containers: [*inMemory, *overwriter]}}, reason: TargetsUnknown}
+- {name: a list in the node's shared memory, pod: {spec: {hostIPC: true, containers: [*inMemory]}}, reason: TargetsUnknown}
 - name: excludes that reach the command line from a read-only root
   pod: {spec: {containers: [{name: s, image: instrumentisto/nmap, securityContext: {readOnlyRootFilesystem: true}, command: [sh, -c, 'echo 192.0.2.64/28 > /tmp/x; nmap --exclude "$(cat /tmp/x)" 192.0.2.0/24']}]}}
   reason: OutOfScope

@@ -22,6 +22,8 @@ type Files struct {
 	Log *Log
 	// ReadOnlyRoot says that a write outside the mounts fails.
 	ReadOnlyRoot bool
+	// SharesMemory says that something else may write to SharedMemory meanwhile.
+	SharesMemory bool
 }
 
 // NewFiles returns a container's files before anything has run.
@@ -63,6 +65,8 @@ func (f *Files) Read(file string) (string, error) {
 	switch {
 	case m != nil && (!m.Scratch || m.Shared):
 		return "", fmt.Errorf("%s is on %s, which something else can write; in other containers, mount it readOnly", file, m.Origin)
+	case m == nil && f.SharesMemory && Within(file, SharedMemory):
+		return "", fmt.Errorf("%s is in shared memory, which other containers can write; keep it in /tmp", file)
 	case Matches(f.Log.Volatile, file):
 		return "", fmt.Errorf("%s may change while it is read", show(file))
 	case known:
