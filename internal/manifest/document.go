@@ -124,7 +124,11 @@ func (d document) node() *yamlnode.Node {
 	return root.Content[0]
 }
 
-var yamlErrorLine = regexp.MustCompile(`^line (\d+): `)
+var (
+	yamlErrorLine = regexp.MustCompile(`^line (\d+): `)
+	// slashComment looks before and in JSON only, since YAML may hold a script.
+	slashComment = regexp.MustCompile(`(?s)^\s*(?:\{.*\s)?//`)
+)
 
 func (d document) syntaxProblem(err error) Problem {
 	at, cause := d.start, strings.TrimPrefix(err.Error(), "yaml: ")
@@ -138,6 +142,8 @@ func (d document) syntaxProblem(err error) Problem {
 		cause += "; remove the Markdown fence (```)"
 	case bytes.Contains(d.text, []byte("\u00A0")):
 		cause += "; the text has no-break spaces, which need to be plain ones"
+	case slashComment.Match(d.text):
+		cause += "; neither has comments that start with //"
 	case bytes.Contains(d.text, []byte("{{")):
 		cause += "; if this is a template, render it first"
 	case bytes.Contains(d.text, []byte("\n\t")):

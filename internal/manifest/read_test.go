@@ -90,6 +90,8 @@ func TestReadRefuses(t *testing.T) {
 		{"misspelt Pod", "apiVersion: v1\nkind: Pods\n", `unknown kind "Pods"`},
 		{"misspelt items", "apiVersion: v1\nkind: List\nItems: []\n", "a List needs a list"},
 		{"Markdown fence", "```yaml\n" + validScope + "```\n", "remove the Markdown fence"},
+		{"comment before JSON", "// exported\n" + scopeJSON, "comments that start with //"},
+		{"comment in JSON", strings.Replace(scopeJSON, "{}", "{} // to do: fill\n", 1), "comments that start with //"},
 		{"no-break space", replace("kind: ", "kind:\u00A0"), "no-break spaces"},
 		{"retired version", "apiVersion: batch/v1beta1\nkind: CronJob\n", "apiVersion: batch/v1"},
 		{"two versions of an object", validScope + "---\n" + replace("example.com", "example.net"), "8: Scope acme: also defined at <stdin>:1"},
