@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"strconv"
@@ -20,9 +18,8 @@ import (
 )
 
 const (
-	controllerNamespace = "scopegate-system"
-	startTimeout        = 2 * time.Minute
-	stopTimeout         = 10 * time.Second
+	startTimeout = 2 * time.Minute
+	stopTimeout  = 10 * time.Second
 )
 
 type controller struct {
@@ -33,7 +30,7 @@ type controller struct {
 }
 
 func startController(binary string, plane *controlplane.Plane, state *state) (*controller, error) {
-	addresses, err := freeAddresses(2)
+	addresses, err := controlplane.FreeAddresses(2)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +43,7 @@ func startController(binary string, plane *controlplane.Plane, state *state) (*c
 
 	c.process = exec.Command(binary, "controller",
 		"--kubeconfig", state.file("kubeconfig"),
-		"--namespace", controllerNamespace,
+		"--namespace", controlplane.ControllerNamespace,
 		"--webhook-host", plane.WebhookHost,
 		"--webhook-port", strconv.Itoa(plane.WebhookPort),
 		"--webhook-cert-dir", plane.WebhookCertDir,
@@ -65,33 +62,14 @@ func startController(binary string, plane *controlplane.Plane, state *state) (*c
 	return c, nil
 }
 
-func freeAddresses(count int) ([]string, error) {
-	addresses := make([]string, count)
-	for i := range addresses {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, err
-		}
-		// Held to the end, so that the ports differ.
-		defer listener.Close()
-		addresses[i] = listener.Addr().String()
-	}
-	return addresses, nil
-}
-
 func (c *controller) waitReady(ctx context.Context) error {
-	client := &http.Client{Timeout: time.Second}
 	err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, startTimeout, true, func(context.Context) (bool, error) {
 		select {
 		case <-c.exited:
 			return false, c.exitError()
 		default:
+			return controlplane.Probe(ctx, c.health) == nil, nil
 		}
-		response, err := client.Get("http://" + c.health + "/readyz")
-		if err == nil {
-			defer response.Body.Close()
-		}
-		return err == nil && response.StatusCode == http.StatusOK, nil
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
 		return withLog(fmt.Errorf("the controller was not ready after %s", startTimeout), c.log)

@@ -77,7 +77,7 @@ func serve(ctx context.Context, plane *controlplane.Plane, state *state, binary,
 	if err := os.WriteFile(kubectl.kubeconfig, plane.Kubeconfig, 0o600); err != nil {
 		return err
 	}
-	if _, err := kubectl.run(ctx, "create", "namespace", controllerNamespace); err != nil {
+	if _, err := kubectl.run(ctx, "create", "namespace", controlplane.ControllerNamespace); err != nil {
 		return err
 	}
 

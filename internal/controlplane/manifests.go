@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"scopegate.io/scopegate/config"
@@ -31,6 +33,15 @@ func customResources() ([]*apiextensionsv1.CustomResourceDefinition, error) {
 		all = append(all, definitions...)
 	}
 	return all, nil
+}
+
+// ReadObjects returns the objects in a YAML file.
+func ReadObjects(path string) ([]*unstructured.Unstructured, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return decode[unstructured.Unstructured](data)
 }
 
 // decode returns the objects of a YAML stream, without its empty documents.

@@ -2,13 +2,11 @@ package bench
 
 import (
 	"context"
-	"crypto/tls"
 	"fmt"
-	"net/http/httptest"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -18,9 +16,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"scopegate.io/scopegate/api/v1alpha1"
+	"scopegate.io/scopegate/internal/controlplane"
 )
 
 const (
@@ -28,7 +26,7 @@ const (
 	// jobsPerCall makes a turn outlast its start, when all clients arrive at once.
 	jobsPerCall = 10
 	// admitAllNamespace is one that all our webhooks leave out, so the baseline pays for none of their conditions.
-	admitAllNamespace = "scopegate-system"
+	admitAllNamespace = controlplane.ControllerNamespace
 	admissionScope    = "acme"
 )
 
@@ -49,8 +47,7 @@ func BenchmarkAdmission(b *testing.B) {
 				{"default", nil},
 			} {
 				b.Run(choice.name, func(b *testing.B) {
-					err := c.dryRun(b, nmapJob(namespace, "unlisted.example.com", choice.labels))
-					if err == nil || !strings.Contains(err.Error(), "denied the request") {
+					if err := c.dryRun(b, nmapJob(namespace, "unlisted.example.com", choice.labels)); !denied(err) {
 						b.Fatalf("a Job outside the Scope got %v, want a refusal", err)
 					}
 					compare(b, "jobs/s", jobsPerCall, []contender{
@@ -80,6 +77,10 @@ func (c *cluster) dryRun(b *testing.B, job *batchv1.Job) error {
 	return c.client.Create(b.Context(), job.DeepCopy(), client.DryRunAll)
 }
 
+func denied(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "denied the request")
+}
+
 // enforceScope returns a new namespace with one Scope, which the controller has finished with, and a host in it.
 func (c *cluster) enforceScope(b *testing.B, rules int) (namespace, host string) {
 	b.Helper()
@@ -99,22 +100,14 @@ func (c *cluster) enforceScope(b *testing.B, rules int) (namespace, host string)
 // startAdmitAll returns once the API server asks a webhook that admits everything about Jobs in admitAllNamespace.
 func (c *cluster) startAdmitAll(b *testing.B) {
 	b.Helper()
-	certificateFile := filepath.Join(c.plane.WebhookCertDir, "tls.crt")
-	certificate, err := tls.LoadX509KeyPair(certificateFile, filepath.Join(c.plane.WebhookCertDir, "tls.key"))
+	trusted, err := os.ReadFile(filepath.Join(c.plane.WebhookCertDir, "tls.crt"))
 	must(b, err)
-	trusted, err := os.ReadFile(certificateFile)
+	address := freeAddress(b)
+	_, port, err := net.SplitHostPort(address)
 	must(b, err)
-
-	var asked atomic.Bool
-	server := httptest.NewUnstartedServer(&admission.Webhook{
-		Handler: admission.HandlerFunc(func(context.Context, admission.Request) admission.Response {
-			asked.Store(true)
-			return admission.Allowed("")
-		}),
-	})
-	server.EnableHTTP2, server.TLS = true, &tls.Config{Certificates: []tls.Certificate{certificate}}
-	server.StartTLS()
-	b.Cleanup(server.Close)
+	probe := nmapJob(admitAllNamespace, "unlisted.example.com", nil)
+	probe.Name = "probe"
+	startProgram(b, address, "admitall", "-port", port, "-cert-dir", c.plane.WebhookCertDir, "-refuse", probe.Name)
 
 	must(b, c.client.Create(b.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: admitAllNamespace}}))
 	must(b, c.client.Create(b.Context(), &admissionv1.ValidatingWebhookConfiguration{
@@ -123,7 +116,7 @@ func (c *cluster) startAdmitAll(b *testing.B) {
 			Name:                    "admit-all.example.com",
 			AdmissionReviewVersions: []string{"v1"},
 			SideEffects:             new(admissionv1.SideEffectClassNone),
-			ClientConfig:            admissionv1.WebhookClientConfig{URL: &server.URL, CABundle: trusted},
+			ClientConfig:            admissionv1.WebhookClientConfig{URL: new("https://" + address), CABundle: trusted},
 			NamespaceSelector:       &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: admitAllNamespace}},
 			Rules: []admissionv1.RuleWithOperations{{
 				Operations: []admissionv1.OperationType{admissionv1.Create},
@@ -132,8 +125,7 @@ func (c *cluster) startAdmitAll(b *testing.B) {
 		}},
 	}))
 	must(b, wait.PollUntilContextTimeout(b.Context(), 50*time.Millisecond, startTimeout, true, func(context.Context) (bool, error) {
-		err := c.dryRun(b, nmapJob(admitAllNamespace, "unlisted.example.com", nil))
-		return asked.Load(), err
+		return denied(c.dryRun(b, probe)), nil
 	}))
 }
 

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"context"
-	"net/http"
 	"strconv"
 	"testing"
 	"time"
@@ -10,22 +9,17 @@ import (
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
-	clientscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/internal/controlplane"
 )
 
 // cluster is a real control plane that lasts until the benchmark ends.
 type cluster struct {
-	plane *controlplane.Plane
-	// config and client are an administrator's, with no limit on their rate.
-	config *rest.Config
+	plane  *controlplane.Plane
 	client client.WithWatch
 }
 
@@ -43,14 +37,9 @@ func startCluster(b *testing.B) *cluster {
 	must(b, err)
 	b.Cleanup(func() { must(b, plane.Stop()) })
 
-	scheme := runtime.NewScheme()
-	must(b, clientscheme.AddToScheme(scheme))
-	must(b, v1alpha1.AddToScheme(scheme))
-	c := &cluster{plane: plane, config: rest.CopyConfig(plane.Config)}
-	c.config.QPS, c.config.RateLimiter, c.config.WarningHandler = -1, nil, rest.NoWarnings{}
-	c.client, err = client.NewWithWatch(c.config, client.Options{Scheme: scheme})
+	admin, err := plane.Admin(rest.NoWarnings{})
 	must(b, err)
-	return c
+	return &cluster{plane: plane, client: admin}
 }
 
 // startController returns once the controller is ready. It runs until b ends; then another may start.
@@ -64,12 +53,8 @@ func (c *cluster) startController(b *testing.B) controllerProcess {
 		"--health-probe-bind-address", probes, "--metrics-bind-address", metrics,
 	)
 
-	err := wait.PollUntilContextTimeout(b.Context(), 50*time.Millisecond, startTimeout, true, func(context.Context) (bool, error) {
-		response, err := http.Get("http://" + probes + "/readyz")
-		if err != nil {
-			return false, err
-		}
-		return response.StatusCode == http.StatusOK, response.Body.Close()
+	err := wait.PollUntilContextTimeout(b.Context(), 50*time.Millisecond, startTimeout, true, func(ctx context.Context) (bool, error) {
+		return controlplane.Probe(ctx, probes) == nil, nil
 	})
 	if err != nil {
 		b.Fatalf("the controller did not get ready: %v", err)

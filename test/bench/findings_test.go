@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"scopegate.io/scopegate/api/v1alpha1"
@@ -98,7 +99,9 @@ func unwatchedFindings(b *testing.B, c *cluster) client.Client {
 	scheme := runtime.NewScheme()
 	scheme.AddKnownTypes(version, &v1alpha1.Finding{}, &v1alpha1.FindingList{})
 	metav1.AddToGroupVersion(scheme, version)
-	bare, err := client.New(c.config, client.Options{Scheme: scheme})
+	unlimited := rest.CopyConfig(c.plane.Config)
+	unlimited.QPS = -1
+	bare, err := client.New(unlimited, client.Options{Scheme: scheme})
 	must(b, err)
 	must(b, wait.PollUntilContextTimeout(b.Context(), pollInterval, startTimeout, true, func(ctx context.Context) (bool, error) {
 		return bare.List(ctx, &v1alpha1.FindingList{}) == nil, nil

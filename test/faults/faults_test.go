@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"scopegate.io/scopegate/api/v1alpha1"
+	"scopegate.io/scopegate/internal/controlplane"
 )
 
 func TestConcurrentEdits(t *testing.T) {
@@ -64,7 +65,7 @@ func TestAPIServerRestarts(t *testing.T) {
 
 func TestReplicaCutOffFromTheAPIServer(t *testing.T) {
 	leaderLink, followerLink := newLink(t), newLink(t)
-	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: ownNamespace, Name: "scopegate"}}
+	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: controlplane.ControllerNamespace, Name: "scopegate"}}
 	must(t, client.IgnoreNotFound(admin.Delete(t.Context(), lease)))
 	leader := startReplica(t, leaderLink.config, "--leader-elect")
 	s := newSpace(t)

@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"k8s.io/client-go/rest"
+
+	"scopegate.io/scopegate/internal/controlplane"
 )
 
 // quiet drops the proxies' complaints about connections that a test broke on purpose.
@@ -32,8 +34,7 @@ type link struct {
 
 func newLink(t *testing.T) *link {
 	t.Helper()
-	config := rest.CopyConfig(plane.Config)
-	config.Impersonate.UserName = controllerUser
+	config := plane.As(controlplane.ControllerUser)
 	transport, err := rest.TransportFor(config)
 	must(t, err)
 	apiServer, err := url.Parse(config.Host)

@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,12 +12,10 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/internal/cli"
 	"scopegate.io/scopegate/internal/controlplane"
 )
@@ -50,15 +49,10 @@ func run(m *testing.M) (err error) {
 	}
 	defer func() { err = errors.Join(err, plane.Stop()) }()
 
-	config := rest.CopyConfig(plane.Config)
-	config.WarningHandler = rest.NoWarnings{}
-	if err := v1alpha1.AddToScheme(scheme.Scheme); err != nil {
+	if admin, err = plane.Admin(rest.NoWarnings{}); err != nil {
 		return err
 	}
-	if admin, err = client.New(config, client.Options{}); err != nil {
-		return err
-	}
-	if err := grantPermissions(); err != nil {
+	if err := controlplane.GrantController(context.Background(), admin, "../../config/rbac/role.yaml"); err != nil {
 		return err
 	}
 	if err := webhooks.listen(); err != nil {

@@ -1,9 +1,7 @@
 package faults
 
 import (
-	"errors"
 	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +12,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+
+	"scopegate.io/scopegate/internal/controlplane"
 )
 
 // replica is a `scopegate controller` process.
@@ -30,7 +30,8 @@ func startReplica(t *testing.T, server *rest.Config, flags ...string) *replica {
 	folder := t.TempDir()
 	kubeconfig := filepath.Join(folder, "kubeconfig")
 	must(t, clientcmd.WriteToFile(kubeconfigFor(server), kubeconfig))
-	addresses := freeAddresses(t, 2)
+	addresses, err := controlplane.FreeAddresses(2)
+	must(t, err)
 	r := &replica{webhook: addresses[0], log: filepath.Join(folder, "log"), exited: make(chan struct{})}
 	host, port, err := net.SplitHostPort(r.webhook)
 	must(t, err)
@@ -38,7 +39,7 @@ func startReplica(t *testing.T, server *rest.Config, flags ...string) *replica {
 	must(t, err)
 	defer log.Close()
 
-	r.process = scopegate(t, append([]string{"controller", "--kubeconfig", kubeconfig, "--namespace", ownNamespace,
+	r.process = scopegate(t, append([]string{"controller", "--kubeconfig", kubeconfig, "--namespace", controlplane.ControllerNamespace,
 		"--webhook-host", host, "--webhook-port", port, "--webhook-cert-dir", plane.WebhookCertDir,
 		"--health-probe-bind-address", addresses[1], "--metrics-bind-address", "0",
 		"--hackerone-url", "", "--log-level", "warn"}, flags...)...)
@@ -56,15 +57,7 @@ func startReplica(t *testing.T, server *rest.Config, flags ...string) *replica {
 
 	eventually(t, "a replica to be ready", func() error {
 		r.wantRunning(t)
-		response, err := http.Get("http://" + addresses[1] + "/readyz")
-		if err != nil {
-			return err
-		}
-		defer response.Body.Close()
-		if response.StatusCode != http.StatusOK {
-			return errors.New(response.Status)
-		}
-		return nil
+		return controlplane.Probe(t.Context(), addresses[1])
 	})
 	webhooks.add(r)
 	return r
@@ -103,21 +96,9 @@ func kubeconfigFor(server *rest.Config) clientcmdapi.Config {
 	return clientcmdapi.Config{
 		Clusters: map[string]*clientcmdapi.Cluster{name: {Server: server.Host, CertificateAuthorityData: server.CAData}},
 		AuthInfos: map[string]*clientcmdapi.AuthInfo{name: {
-			ClientCertificateData: server.CertData, ClientKeyData: server.KeyData, Impersonate: controllerUser,
+			ClientCertificateData: server.CertData, ClientKeyData: server.KeyData, Impersonate: controlplane.ControllerUser,
 		}},
 		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
 		CurrentContext: name,
 	}
-}
-
-func freeAddresses(t *testing.T, count int) []string {
-	addresses := make([]string, count)
-	for i := range addresses {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		must(t, err)
-		// Held to the end, so that the ports differ.
-		defer listener.Close()
-		addresses[i] = listener.Addr().String()
-	}
-	return addresses
 }

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -22,6 +21,7 @@ import (
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/controllers"
+	"scopegate.io/scopegate/internal/controlplane"
 )
 
 type webhooks = admissionv1.ValidatingWebhookConfiguration
@@ -38,7 +38,7 @@ func throughService(t *testing.T, direct *webhooks, port int) *webhooks {
 		address, err := url.Parse(*hook.ClientConfig.URL)
 		must(t, err)
 		changed.Webhooks[i].ClientConfig = admissionv1.WebhookClientConfig{Service: &admissionv1.ServiceReference{
-			Namespace: "scopegate-system", Name: "scopegate-webhook", Port: new(int32(port)), Path: new("/" + strings.TrimLeft(address.Path, "/")),
+			Namespace: controlplane.ControllerNamespace, Name: "scopegate-webhook", Port: new(int32(port)), Path: new("/" + strings.TrimLeft(address.Path, "/")),
 		}}
 	}
 	return changed
@@ -62,13 +62,13 @@ func handshake(port int) (string, error) {
 }
 
 func TestManagedCertificates(t *testing.T) {
-	s, system, cluster := newSpace(t, v1alpha1.ModeEnforce), inNamespace(t, "scopegate-system"), inNamespace(t, "")
+	s, system, cluster := newSpace(t, v1alpha1.ModeEnforce), inNamespace(t, controlplane.ControllerNamespace), inNamespace(t, "")
 	s.create(newScope("acme", "example.com"))
 	admitted := func() bool { return s.submit(newJob("example.com")) == nil }
 	var ports [2]int
-	for i := range ports {
-		address, err := freeAddress()
-		must(t, err)
+	addresses, err := controlplane.FreeAddresses(len(ports))
+	must(t, err)
+	for i, address := range addresses {
 		ports[i] = int(netip.MustParseAddrPort(address).Port())
 	}
 	direct := get[webhooks](cluster, "scopegate")
@@ -78,11 +78,7 @@ func TestManagedCertificates(t *testing.T) {
 		ObjectMeta: metav1.ObjectMeta{Name: "scopegate-webhook"},
 		Spec:       corev1.ServiceSpec{Type: corev1.ServiceTypeExternalName, ExternalName: plane.WebhookHost},
 	}
-	// Another holder keeps both replicas from leading.
-	lease := &coordinationv1.Lease{
-		ObjectMeta: metav1.ObjectMeta{Name: "scopegate"},
-		Spec:       coordinationv1.LeaseSpec{HolderIdentity: new("another-replica"), LeaseDurationSeconds: new(int32(3600))},
-	}
+	lease := leaseHeldElsewhere()
 	system.create(secret, service, lease)
 	must(t, controller.stop())
 	defer func() {
@@ -148,7 +144,7 @@ func TestManagedCertificates(t *testing.T) {
 	eventually(t, "trust after re-creating the configuration", true, healed)
 
 	replicas[0].signal()
-	if answersOK("http://" + replicas[0].probeAddress + "/readyz") {
+	if controlplane.Probe(t.Context(), replicas[0].probeAddress) == nil {
 		t.Error("a replica that is shutting down is ready")
 	}
 	must(t, s.submit(newJob("example.com")))

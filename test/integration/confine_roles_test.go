@@ -9,7 +9,6 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 )
@@ -26,14 +25,10 @@ func TestUsersCannotWriteNetworkPolicies(t *testing.T) {
 		must(t, yaml.Unmarshal(document, &role))
 		t.Run(role.Name, func(t *testing.T) {
 			s := newSpace(t, unlabelled)
-			meta, existing := metav1.ObjectMeta{Name: role.Name}, &networkingv1.NetworkPolicy{ObjectMeta: metav1.ObjectMeta{Name: denyPolicy}}
-			s.create(existing, &rbacv1.Role{ObjectMeta: meta, Rules: role.Rules}, &rbacv1.RoleBinding{
-				ObjectMeta: meta, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: role.Name},
-				Subjects: []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: role.Name}},
-			})
-			config := rest.CopyConfig(plane.Config)
-			config.Impersonate.UserName = role.Name
-			asUser, err := client.New(config, client.Options{})
+			existing := &networkingv1.NetworkPolicy{ObjectMeta: metav1.ObjectMeta{Name: denyPolicy}}
+			s.create(existing)
+			s.grant(role.Name, role.Rules...)
+			asUser, err := client.New(plane.As(role.Name), client.Options{})
 			must(t, err)
 			user := space{t, client.NewNamespacedClient(asUser, s.name), s.name}
 

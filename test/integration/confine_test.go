@@ -112,12 +112,7 @@ func TestConfinementNeedsTheOperatorsWord(t *testing.T) {
 }
 
 func TestConfinement(t *testing.T) {
-	must(t, controller.stop())
-	must(t, controller.startWith(controllers.Options{Namespace: ownNamespace, EgressService: "scopegate-egress", NetworkPolicyEnforced: true}))
-	t.Cleanup(func() {
-		must(t, controller.stop())
-		must(t, controller.start())
-	})
+	runControllerWith(t, controllers.Options{Namespace: ownNamespace, EgressService: "scopegate-egress", NetworkPolicyEnforced: true})
 	// These break or count the controller's requests, so they run alone.
 	t.Run("drift is repaired", testPolicyDrift)
 	t.Run("admission reads live", testLivePolicies)

@@ -14,10 +14,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"scopegate.io/scopegate/api/v1alpha1"
+	"scopegate.io/scopegate/internal/controlplane"
 	"scopegate.io/scopegate/internal/egress"
 	"scopegate.io/scopegate/internal/egress/incluster"
 )
@@ -32,14 +32,14 @@ type proxyDirectory struct {
 
 func startDirectory(t *testing.T) proxyDirectory {
 	t.Helper()
-	for _, object := range readObjects(t, "../../config/egress/rbac.yaml") {
+	permissions, err := controlplane.ReadObjects("../../config/egress/rbac.yaml")
+	must(t, err)
+	for _, object := range permissions {
 		must(t, client.IgnoreAlreadyExists(admin.Create(t.Context(), object)))
 	}
 	d := proxyDirectory{t: t, link: &controllerLink{}}
-	config := rest.CopyConfig(plane.Config)
-	config.Impersonate.UserName = "system:serviceaccount:scopegate-system:scopegate-egress"
+	config := plane.As("system:serviceaccount:scopegate-system:scopegate-egress")
 	config.Wrap(d.link.wrap)
-	var err error
 	d.Directory, err = incluster.New(t.Context(), config, ownNamespace)
 	must(t, err)
 	eventually(t, "the Directory's readiness", nil, d.Ready)

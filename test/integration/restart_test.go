@@ -1,9 +1,8 @@
 package integration
 
 import (
-	"fmt"
+	"context"
 	"testing"
-	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -11,31 +10,8 @@ import (
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/controllers"
+	"scopegate.io/scopegate/internal/controlplane"
 )
-
-// duringOutage stops the controller for as long as do takes.
-func duringOutage(t *testing.T, do func()) {
-	t.Helper()
-	must(t, controller.stop())
-	defer func() { must(t, controller.start()) }()
-	do()
-}
-
-// waitUntilIdle returns once every reconciler has run since counted was read and has no work left.
-func waitUntilIdle(t *testing.T, counted map[string]float64) {
-	t.Helper()
-	for name, before := range counted {
-		eventually(t, "whether "+name+" is idle", true, func() bool {
-			now := reconciles(t, name)
-			time.Sleep(300 * time.Millisecond)
-			return now > before && now == reconciles(t, name)
-		})
-	}
-}
-
-func reconciles(t *testing.T, name string) float64 {
-	return metric(t, fmt.Sprintf(`controller_runtime_reconcile_time_seconds_count{controller=%q}`, name))
-}
 
 func TestSecondPassWritesNothing(t *testing.T) {
 	s := newSpace(t, v1alpha1.ModeEnforce)
@@ -125,25 +101,27 @@ func TestInvalidObjectsStoredInAnOutage(t *testing.T) {
 }
 
 func TestFollowerAnswersAdmissionAndLeaderReconciles(t *testing.T) {
-	s, system := newSpace(t, v1alpha1.ModeEnforce), inNamespace(t, "scopegate-system")
-	lease := &coordinationv1.Lease{
+	s, system := newSpace(t, v1alpha1.ModeEnforce), inNamespace(t, controlplane.ControllerNamespace)
+	lease := leaseHeldElsewhere()
+	system.create(lease)
+	t.Cleanup(func() { must(t, admin.Delete(context.Background(), lease)) })
+	runControllerWith(t, controllers.Options{Namespace: system.name, LeaderElect: true})
+
+	s.create(newScope("acme", "example.com"))
+	must(t, s.submit(newJob("example.com")))
+	wantError(t, s.submit(newJob("example.org")), "NotListed")
+	if got := get[v1alpha1.Scope](s, "acme").Status; got.Revision != "" {
+		t.Errorf("a follower wrote status %+v", got)
+	}
+
+	system.remove(lease)
+	s.wantCondition(v1alpha1.ConditionReady, "True/Valid")
+}
+
+// leaseHeldElsewhere keeps every replica from leading.
+func leaseHeldElsewhere() *coordinationv1.Lease {
+	return &coordinationv1.Lease{
 		ObjectMeta: metav1.ObjectMeta{Name: "scopegate"},
 		Spec:       coordinationv1.LeaseSpec{HolderIdentity: new("another-replica"), LeaseDurationSeconds: new(int32(3600))},
 	}
-	system.create(lease)
-	duringOutage(t, func() {
-		must(t, controller.startWith(controllers.Options{Namespace: system.name, LeaderElect: true}))
-		defer func() { must(t, controller.stop()) }()
-
-		s.create(newScope("acme", "example.com"))
-		must(t, s.submit(newJob("example.com")))
-		wantError(t, s.submit(newJob("example.org")), "NotListed")
-		if got := get[v1alpha1.Scope](s, "acme").Status; got.Revision != "" {
-			t.Errorf("a follower wrote status %+v", got)
-		}
-
-		system.remove(lease)
-		s.wantCondition(v1alpha1.ConditionReady, "True/Valid")
-	})
-	system.remove(lease)
 }

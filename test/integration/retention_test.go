@@ -5,25 +5,20 @@ import (
 	"time"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/controllers"
+	"scopegate.io/scopegate/internal/controlplane"
 )
 
 func TestRetentionDeletesOnlyUntouchedRejects(t *testing.T) {
 	s := newSpace(t, unlabelled)
 	acme := newScope("acme", "*.example.com")
+	s.create(acme)
 	// The permission covers this namespace alone, which spares the other tests' Findings.
-	s.create(acme,
-		&rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Name: "retention"}, Rules: []rbacv1.PolicyRule{
-			{APIGroups: []string{v1alpha1.GroupVersion.Group}, Resources: []string{"findings"}, Verbs: []string{"delete"}},
-		}},
-		&rbacv1.RoleBinding{
-			ObjectMeta: metav1.ObjectMeta{Name: "retention"},
-			RoleRef:    rbacv1.RoleRef{Kind: "Role", Name: "retention"},
-			Subjects:   []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: controllerUser}},
-		})
+	s.grant(controlplane.ControllerUser, rbacv1.PolicyRule{
+		APIGroups: []string{v1alpha1.GroupVersion.Group}, Resources: []string{"findings"}, Verbs: []string{"delete"},
+	})
 	imported := func(name string, change func(*v1alpha1.FindingSpec)) {
 		finding := newFinding(name, "open-redirect", www)
 		finding.Spec.Source.Tool = "nuclei"
@@ -50,9 +45,7 @@ func TestRetentionDeletesOnlyUntouchedRejects(t *testing.T) {
 	s.patch(acme, denying("api.example.com"))
 	s.wantReason("shrunk", v1alpha1.ReasonOutOfScope)
 
-	must(t, controller.stop())
-	must(t, controller.startWith(controllers.Options{Namespace: ownNamespace, RejectedRetention: 2 * time.Second}))
-	defer duringOutage(t, func() {})
+	runControllerWith(t, controllers.Options{Namespace: ownNamespace, RejectedRetention: 2 * time.Second})
 	imported("noise", func(*v1alpha1.FindingSpec) {})
 	imported("outside", func(f *v1alpha1.FindingSpec) { f.Target = "example.org" })
 	for _, name := range []string{"noise", "outside"} {

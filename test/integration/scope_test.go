@@ -155,8 +155,13 @@ func TestUnwritableRevisionDelaysNothing(t *testing.T) {
 		return slices.Contains(s.eventReasons("acme"), "RevisionNotRecorded")
 	})
 
+	// Each change brings another attempt, and none may cost an earlier version its record.
+	for _, host := range []string{"a.example.com", "b.example.com"} {
+		s.patch(newScope("acme"), denying(host))
+		s.wantCondition(v1alpha1.ConditionReady, "True/Valid")
+	}
 	mend()
-	s.wantRevisions("acme-1")
+	s.wantRevisions("acme-1 acme-2 acme-3")
 }
 
 func TestFifteenThousandRulesFit(t *testing.T) {

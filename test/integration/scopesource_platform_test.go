@@ -18,6 +18,7 @@ import (
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/controllers"
+	"scopegate.io/scopegate/internal/controlplane"
 	"scopegate.io/scopegate/internal/platforms"
 )
 
@@ -141,12 +142,10 @@ func (p *platform) follow(t *testing.T, entries ...string) followed {
 	named := metav1.ObjectMeta{Name: "hackerone"}
 	f.secret = &corev1.Secret{ObjectMeta: named, StringData: map[string]string{"username": "tester", "token": platformToken + "\n"}}
 	f.secret.Labels = map[string]string{v1alpha1.LabelCredentials: v1alpha1.CredentialsHackerOne}
-	f.create(f.secret,
-		&rbacv1.Role{ObjectMeta: named, Rules: []rbacv1.PolicyRule{{
-			APIGroups: []string{""}, Resources: []string{"secrets"}, ResourceNames: []string{named.Name}, Verbs: []string{"get"},
-		}}},
-		&rbacv1.RoleBinding{ObjectMeta: named, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: named.Name},
-			Subjects: []rbacv1.Subject{{Kind: "User", Name: controllerUser}}})
+	f.create(f.secret)
+	f.grant(controlplane.ControllerUser, rbacv1.PolicyRule{
+		APIGroups: []string{""}, Resources: []string{"secrets"}, ResourceNames: []string{named.Name}, Verbs: []string{"get"},
+	})
 	f.source = &v1alpha1.ScopeSource{ObjectMeta: metav1.ObjectMeta{Name: "acme"}, Spec: v1alpha1.ScopeSourceSpec{
 		HackerOne: &v1alpha1.HackerOneSource{Program: f.name, SecretRef: v1alpha1.LocalReference{Name: named.Name}},
 	}}

@@ -20,6 +20,7 @@ import (
 func TestScopeSource(t *testing.T) {
 	p := startPlatform(t)
 	t.Run("template applies after a restart while the platform hangs", p.testTemplate)
+	t.Run("writes again a Scope that was deleted unseen", p.testUnseenDeletion)
 	for name, test := range map[string]func(*testing.T){
 		"owns its Scope and policy":     p.testOwnership,
 		"never adopts":                  p.testNoAdoption,
@@ -90,6 +91,17 @@ func (p *platform) testOwnership(t *testing.T) {
 	f.wantScan("example.org", v1alpha1.ReasonScopeInactive)
 	f.patch(owned, `{"spec": {"suspend": false}}`)
 	f.remove(owned)
+	f.wantScan("example.org", v1alpha1.ReasonInScope)
+}
+
+func (p *platform) testUnseenDeletion(t *testing.T) {
+	f := p.follow(t)
+	f.start()
+	f.wantReady("False/BadReply")
+	link.freezeInformers(t)
+	f.program.set(programState{entries: []string{"example.org"}})
+	f.wantReady("True/Synced")
+	f.remove(newScope("acme"))
 	f.wantScan("example.org", v1alpha1.ReasonInScope)
 }
 

@@ -2,10 +2,7 @@ package integration
 
 import (
 	"fmt"
-	"io"
-	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +10,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -95,6 +93,15 @@ func (s space) patch(object client.Object, patch string) {
 	must(s.T, s.tryPatch(object, patch))
 }
 
+// grant gives a user permissions in this namespace alone.
+func (s space) grant(user string, rules ...rbacv1.PolicyRule) {
+	s.Helper()
+	named := metav1.ObjectMeta{Name: user}
+	s.create(&rbacv1.Role{ObjectMeta: named, Rules: rules}, &rbacv1.RoleBinding{
+		ObjectMeta: named, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: user}, Subjects: []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: user}},
+	})
+}
+
 // get returns nil if there is no such object.
 func get[T any, P interface {
 	*T
@@ -170,24 +177,6 @@ func (s space) eventReasons(name string) []string {
 
 func (s space) submit(job *batchv1.Job) error {
 	return s.Create(s.Context(), job, client.DryRunAll)
-}
-
-// metric reads one series from the controller. One that is absent is 0.
-func metric(t *testing.T, series string) float64 {
-	t.Helper()
-	response, err := http.Get("http://" + controller.metricsAddress + "/metrics")
-	must(t, err)
-	defer response.Body.Close()
-	page, err := io.ReadAll(response.Body)
-	must(t, err)
-	for line := range strings.Lines(string(page)) {
-		if text, found := strings.CutPrefix(line, series+" "); found {
-			value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-			must(t, err)
-			return value
-		}
-	}
-	return 0
 }
 
 func newScope(name string, hosts ...string) *v1alpha1.Scope {
