@@ -12,6 +12,23 @@ import (
 	"scopegate.io/scopegate/api/v1alpha1"
 )
 
+// trimForCache drops what is large and never read from an informer.
+func trimForCache(object any) (any, error) {
+	if metadata, ok := object.(metav1.Object); ok && metadata.GetManagedFields() != nil {
+		metadata.SetManagedFields(nil)
+	}
+	if finding, ok := object.(*v1alpha1.Finding); ok {
+		trimFinding(finding)
+	}
+	if revision, ok := object.(*v1alpha1.ScopeRevision); ok {
+		revision.Spec.InScope, revision.Spec.OutOfScope, revision.Spec.Changes = nil, nil, nil
+	}
+	if source, ok := object.(*v1alpha1.ScopeSource); ok {
+		source.Status = v1alpha1.ScopeSourceStatus{}
+	}
+	return object, nil
+}
+
 // newInformer lists Findings a page at a time, and trims each page as it comes. Asked for
 // resourceVersion 0, an API server sends all at once, and that would be our peak of memory.
 func newInformer(source toolscache.ListerWatcher, kind runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {

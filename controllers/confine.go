@@ -110,11 +110,7 @@ func (r *confineReconciler) Reconcile(ctx context.Context, request ctrl.Request)
 				wanted = append(wanted, policy)
 			}
 		}
-		if edge, changes := compiled.NextChange(now); changes {
-			if wait := max(edge.Sub(r.clock.Now()), time.Millisecond); again == 0 || wait < again {
-				again = wait
-			}
-		}
+		again = sooner(again, r.untilWindowEdge(compiled, now))
 	}
 
 	if err := errors.Join(releaseErr, r.writeAll(ctx, request, wanted, existing)); err != nil {
@@ -124,8 +120,8 @@ func (r *confineReconciler) Reconcile(ctx context.Context, request ctrl.Request)
 		return ctrl.Result{}, err
 	}
 	for _, policy := range wanted {
-		if confine.Named(existing, policy.Name) == nil && (again == 0 || again > recheckCreated) {
-			again = recheckCreated
+		if confine.Named(existing, policy.Name) == nil {
+			again = sooner(again, recheckCreated)
 		}
 	}
 	return ctrl.Result{RequeueAfter: again}, nil
@@ -158,7 +154,7 @@ func (r *confineReconciler) write(ctx context.Context, namespace string, want, h
 		want.Namespace = namespace
 		return ignoreOvertaken(r.client.Create(ctx, want))
 	case want == nil:
-		return ignoreOvertaken(r.client.Delete(ctx, have.DeepCopy(), client.Preconditions{UID: &have.UID, ResourceVersion: &have.ResourceVersion}))
+		return ignoreOvertaken(r.deleteUnchanged(ctx, have.DeepCopy()))
 	}
 	// Others' labels and annotations stay.
 	updated := have.DeepCopy()

@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"scopegate.io/scopegate/api/v1alpha1"
-	"scopegate.io/scopegate/controllers/internal/running"
 	"scopegate.io/scopegate/gates/confine"
+	"scopegate.io/scopegate/internal/finished"
 )
 
 const (
@@ -74,7 +74,7 @@ func (r *confineReconciler) unfinishedPods(ctx context.Context, scope ctrl.Reque
 	var list metav1.PartialObjectMetadataList
 	list.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("PodList"))
 	if err := r.apiServer.List(ctx, &list, client.InNamespace(scope.Namespace),
-		client.MatchingLabels{v1alpha1.LabelScope: scope.Name}, client.MatchingFieldsSelector{Selector: running.UnfinishedPods()}); err != nil {
+		client.MatchingLabels{v1alpha1.LabelScope: scope.Name}, client.MatchingFieldsSelector{Selector: finished.WithoutPods()}); err != nil {
 		return nil, fmt.Errorf("list the Pods of Scope %s: %w", scope.Name, err)
 	}
 	return list.Items, nil

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/gates"
@@ -30,8 +29,8 @@ func (r *findingReconciler) expire(ctx context.Context, finding *v1alpha1.Findin
 			return ctrl.Result{RequeueAfter: r.retention}, nil
 		}
 	}
-	// The version guards a Finding that a person has just touched.
-	if err := r.client.Delete(ctx, finding, client.Preconditions{UID: &finding.UID, ResourceVersion: &finding.ResourceVersion}); err != nil {
+	// A person may have just touched it.
+	if err := r.deleteUnchanged(ctx, finding); err != nil {
 		return ctrl.Result{}, ignoreOvertaken(err)
 	}
 	metrics.CountExpired(judgement.Reason)

@@ -76,7 +76,6 @@ func (r *findingReconciler) removeOrphanedGadget(ctx context.Context, finding cl
 	if _, err := store.Find(ctx, r.apiServer, finding, &live); err != nil || live.UID == owner.UID {
 		return err
 	}
-	// The version guards a Gadget that `kubectl delete --cascade=orphan` has just set free.
-	return ignoreOvertaken(r.client.Delete(ctx, &gadget,
-		client.Preconditions{UID: &gadget.UID, ResourceVersion: &gadget.ResourceVersion}))
+	// `kubectl delete --cascade=orphan` may have just set it free.
+	return ignoreOvertaken(r.deleteUnchanged(ctx, &gadget))
 }

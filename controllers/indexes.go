@@ -106,20 +106,3 @@ func citedRevisions(finding *v1alpha1.Finding) []string {
 	}
 	return digests
 }
-
-// trimForCache drops what is large and never read from an informer.
-func trimForCache(object any) (any, error) {
-	if metadata, ok := object.(metav1.Object); ok && metadata.GetManagedFields() != nil {
-		metadata.SetManagedFields(nil)
-	}
-	if finding, ok := object.(*v1alpha1.Finding); ok {
-		trimFinding(finding)
-	}
-	if revision, ok := object.(*v1alpha1.ScopeRevision); ok {
-		revision.Spec.InScope, revision.Spec.OutOfScope, revision.Spec.Changes = nil, nil, nil
-	}
-	if source, ok := object.(*v1alpha1.ScopeSource); ok {
-		source.Status = v1alpha1.ScopeSourceStatus{}
-	}
-	return object, nil
-}

@@ -3,8 +3,6 @@ package controllers
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,7 +11,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -23,6 +20,7 @@ import (
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/controllers/internal/store"
+	"scopegate.io/scopegate/gates/scope"
 	"scopegate.io/scopegate/gates/text"
 )
 
@@ -33,9 +31,6 @@ const (
 	// recheckCreated is when to look again for an object that we created. If it is deleted while its
 	// watch is broken, the informer's next list lacks it too, and no event tells of either change.
 	recheckCreated = 10 * time.Second
-
-	reasonValid   = "Valid"
-	reasonInvalid = "Invalid"
 )
 
 // reconciler holds what every reconciler needs.
@@ -95,6 +90,11 @@ func (r reconciler) deleteExactly(ctx context.Context, object client.Object) err
 	return ignoreOvertaken(r.client.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())}))
 }
 
+// deleteUnchanged deletes an object only if nobody has written it since it was read.
+func (r reconciler) deleteUnchanged(ctx context.Context, object client.Object) error {
+	return r.client.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID()), ResourceVersion: new(object.GetResourceVersion())})
+}
+
 // ignoreOvertaken drops the error of a write that was based on an old view. The watch event
 // that corrects the view brings another reconcile.
 func ignoreOvertaken(err error) error {
@@ -106,34 +106,26 @@ func ignoreOvertaken(err error) error {
 }
 
 func (r reconciler) event(object client.Object, eventType, reason, action, note string) {
-	r.events.Eventf(object, nil, eventType, reason, action, "%s", text.Cut(text.Line(note), maxMessageBytes))
+	r.events.Eventf(object, nil, eventType, reason, action, "%s", fitMessage(note))
 }
 
-// withConditions returns the object's conditions with the given ones set.
-func (r reconciler) withConditions(object client.Object, current []metav1.Condition, wanted ...metav1.Condition) []metav1.Condition {
-	conditions := slices.Clone(current)
-	for _, condition := range wanted {
-		condition.ObservedGeneration = object.GetGeneration()
-		condition.LastTransitionTime = metav1.NewTime(r.clock.Now())
-		meta.SetStatusCondition(&conditions, condition)
+func fitMessage(message string) string { return text.Cut(text.Line(message), maxMessageBytes) }
+
+// untilWindowEdge is the wait until a Scope, as judged at a time, opens or closes, or 0 if it never will.
+func (r reconciler) untilWindowEdge(compiled *scope.Scope, judgedAt time.Time) time.Duration {
+	edge, found := compiled.NextChange(judgedAt)
+	if !found {
+		return 0
 	}
-	return conditions
+	return max(edge.Sub(r.clock.Now()), time.Millisecond)
 }
 
-func condition(conditionType string, status metav1.ConditionStatus, reason, message string) metav1.Condition {
-	return metav1.Condition{Type: conditionType, Status: status, Reason: reason, Message: text.Cut(text.Line(message), maxMessageBytes)}
-}
-
-// readiness is the Ready condition of an object whose only fault can be an invalid spec.
-func readiness(invalid field.ErrorList) metav1.Condition {
-	if len(invalid) == 0 {
-		return condition(v1alpha1.ConditionReady, metav1.ConditionTrue, reasonValid, "The spec is valid.")
+// sooner picks between two waits for a reconcile, of which 0 means never.
+func sooner(a, b time.Duration) time.Duration {
+	if a == 0 || b == 0 {
+		return max(a, b)
 	}
-	message := invalid[0].Error()
-	if len(invalid) > 1 {
-		message = fmt.Sprintf("The first of %d errors: %s", len(invalid), message)
-	}
-	return condition(v1alpha1.ConditionReady, metav1.ConditionFalse, reasonInvalid, message)
+	return min(a, b)
 }
 
 // controlledBy is an owner reference that does not block the owner's deletion, which would

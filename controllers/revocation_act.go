@@ -18,7 +18,6 @@ import (
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/controllers/internal/running"
 	"scopegate.io/scopegate/controllers/internal/store"
-	"scopegate.io/scopegate/gates/text"
 	"scopegate.io/scopegate/gates/workload"
 	"scopegate.io/scopegate/internal/metrics"
 )
@@ -38,14 +37,13 @@ const (
 
 // stop suspends a Job or deletes a Pod, provided that it is still exactly what was reviewed.
 func (r *revocationReconciler) stop(ctx context.Context, key running.Key, v review) (err error) {
-	uid, version := v.object.GetUID(), v.object.GetResourceVersion()
 	outcome, action, note := metrics.Deleted, "Delete", "Deleted. "
 	if key.Kind == running.Job {
 		outcome, action, note = metrics.Suspended, "Suspend", "Suspended; resume it once it fits its Scope. "
-		patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"resourceVersion":%q},"spec":{"suspend":true}}`, uid, version)
+		patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"resourceVersion":%q},"spec":{"suspend":true}}`, v.object.GetUID(), v.object.GetResourceVersion())
 		err = r.client.Patch(ctx, v.object, client.RawPatch(types.MergePatchType, patch))
 	} else {
-		err = r.client.Delete(ctx, v.object, client.Preconditions{UID: &uid, ResourceVersion: &version})
+		err = r.deleteUnchanged(ctx, v.object)
 	}
 	if err != nil {
 		return client.IgnoreNotFound(err)
@@ -113,7 +111,7 @@ func (r *revocationReconciler) reportOnce(ctx context.Context, key running.Key, 
 		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: fmt.Sprintf("%s.%x", controllerName, digest[:16])},
 		EventTime:  metav1.NewMicroTime(r.clock.Now()),
 		Type:       corev1.EventTypeWarning, Reason: reason, Action: "Review", Regarding: *regarding,
-		Note:                text.Cut(text.Line(note+v.Message), maxMessageBytes),
+		Note:                fitMessage(note + v.Message),
 		ReportingController: controllerName, ReportingInstance: controllerName,
 	}
 	found, err := store.Find(ctx, r.apiServer, client.ObjectKeyFromObject(event), &eventsv1.Event{})

@@ -55,13 +55,11 @@ func (r *scopeReconciler) register(manager ctrl.Manager) error {
 }
 
 func (r *scopeReconciler) scopesIn(ctx context.Context, namespace client.Object) []ctrl.Request {
-	var scopes v1alpha1.ScopeList
-	return r.requestsFor(ctx, &scopes, client.InNamespace(namespace.GetName()), client.UnsafeDisableDeepCopy)
+	return r.requestsFor(ctx, &v1alpha1.ScopeList{}, client.InNamespace(namespace.GetName()), client.UnsafeDisableDeepCopy)
 }
 
 func (r *scopeReconciler) scopesBeside(ctx context.Context, object client.Object) []ctrl.Request {
-	var scopes v1alpha1.ScopeList
-	return r.requestsFor(ctx, &scopes, client.InNamespace(object.GetNamespace()), client.UnsafeDisableDeepCopy)
+	return r.requestsFor(ctx, &v1alpha1.ScopeList{}, client.InNamespace(object.GetNamespace()), client.UnsafeDisableDeepCopy)
 }
 
 func (r *scopeReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
@@ -81,10 +79,7 @@ func (r *scopeReconciler) Reconcile(ctx context.Context, request ctrl.Request) (
 		r.announce(&stored, status)
 		r.announceConfinement(&stored, status)
 	}
-	if edge, found := compiled.NextChange(now); found {
-		return ctrl.Result{RequeueAfter: max(edge.Sub(r.clock.Now()), time.Millisecond)}, nil
-	}
-	return ctrl.Result{}, nil
+	return ctrl.Result{RequeueAfter: r.untilWindowEdge(compiled, now)}, nil
 }
 
 func (r *scopeReconciler) status(ctx context.Context, stored *v1alpha1.Scope, compiled *scope.Scope, now time.Time) (v1alpha1.ScopeStatus, error) {

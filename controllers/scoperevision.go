@@ -101,12 +101,19 @@ func (r *revisionReconciler) Reconcile(ctx context.Context, request ctrl.Request
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	if err = ignoreOvertaken(r.record(ctx, versions, history)); err != nil && ctx.Err() == nil {
+	var again time.Duration
+	if !r.recorded(versions, history) {
+		again, err = recheckCreated, ignoreOvertaken(r.record(ctx, versions, history))
+	}
+	if err != nil && ctx.Err() == nil {
 		r.event(current, corev1.EventTypeWarning, "RevisionNotRecorded", "Record",
 			"The Scope is in force, but its ScopeRevision cannot be written yet: "+err.Error())
 	}
 	// Pruning goes on regardless: it may free the quota that the record needs.
-	return ctrl.Result{}, errors.Join(err, r.prune(ctx, current, history))
+	if err := errors.Join(err, r.prune(ctx, current, history)); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{RequeueAfter: again}, nil
 }
 
 // history returns a Scope's own revisions, newest first, from the informer and so without rules.
@@ -119,18 +126,20 @@ func (r reconciler) history(ctx context.Context, owner *v1alpha1.Scope) ([]v1alp
 	return list.Items, nil
 }
 
+// recorded reports whether the informer shows that nothing is left to write.
+func (r *revisionReconciler) recorded(versions []*v1alpha1.Scope, history []v1alpha1.ScopeRevision) bool {
+	digest := r.store.Scope(versions[0]).Revision()
+	return len(versions) == 1 && (digest == "" || len(history) > 0 && digest == history[0].Spec.Revision)
+}
+
 // record writes a ScopeRevision for each valid version whose digest differs from the one before.
 func (r *revisionReconciler) record(ctx context.Context, versions []*v1alpha1.Scope, history []v1alpha1.ScopeRevision) error {
-	var cached v1alpha1.ScopeRevisionSpec
+	var newestCached int64
 	if len(history) > 0 {
-		cached = history[0].Spec
+		newestCached = history[0].Spec.Number
 	}
-	if digest := r.store.Scope(versions[0]).Revision(); len(versions) == 1 && (digest == "" || digest == cached.Revision) {
-		return nil
-	}
-
 	var previous *v1alpha1.ScopeRevision
-	number := max(cached.Number, 1)
+	number := max(newestCached, 1)
 	for _, version := range versions {
 		// The informer may lag, and a name may be taken by another owner, so ask the API server.
 		for {
@@ -139,7 +148,7 @@ func (r *revisionReconciler) record(ctx context.Context, versions []*v1alpha1.Sc
 			if err != nil {
 				return err
 			}
-			if !found && number > cached.Number {
+			if !found && number > newestCached {
 				break
 			}
 			if metav1.IsControlledBy(&existing, version) {

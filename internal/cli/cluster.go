@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"scopegate.io/scopegate/api/v1alpha1"
+	"scopegate.io/scopegate/internal/finished"
 	"scopegate.io/scopegate/internal/manifest"
 )
 
@@ -130,14 +131,12 @@ func (r *clusterReader) wants(ctx context.Context, resource manifest.Resource) (
 	case *batchv1.CronJob:
 		podLabels = resource.Spec.JobTemplate.Spec.Template.Labels
 	case *batchv1.Job:
-		for _, condition := range resource.Status.Conditions {
-			if condition.Status == corev1.ConditionTrue && (condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed) {
-				return false, nil
-			}
+		if finished.Job(resource) {
+			return false, nil
 		}
 		podLabels = resource.Spec.Template.Labels
 	case *corev1.Pod:
-		if resource.Status.Phase == corev1.PodSucceeded || resource.Status.Phase == corev1.PodFailed {
+		if finished.Pod(resource) {
 			return false, nil
 		}
 		podLabels = resource.Labels

@@ -20,24 +20,28 @@ func TestDerivedObjectsDeletedUnseenComeBack(t *testing.T) {
 	startReplica(t, link.config)
 	s := newSpace(t)
 	s.wantAgreement()
-	link.cutWatch(t, "gadgets")
-	link.cutWatch(t, "networkpolicies")
+	for _, resource := range []string{"gadgets", "networkpolicies", "scoperevisions"} {
+		link.cutWatch(t, resource)
+	}
 
 	var scope v1alpha1.Scope
 	must(t, s.DeleteAllOf(t.Context(), &v1alpha1.Finding{}))
 	eventually(t, "the old Gadgets to go", func() error { return s.has(&v1alpha1.GadgetList{}, false) })
 	must(t, s.putFinding("late", v1alpha1.FindingSpec{Title: "Open redirect", VulnerabilityType: "open-redirect", Target: "www.example.com"}))
-	must(t, s.put(&scope, sharedName, func() { scope.Spec.Confine = v1alpha1.ConfineProxyAndRanges }))
+	must(t, s.put(&scope, sharedName, func() { scope.Spec.Confine, scope.Spec.OutOfScope = v1alpha1.ConfineProxyAndRanges, nil }))
+	record := &v1alpha1.ScopeRevision{}
 	written := func() error {
-		return errors.Join(s.has(&v1alpha1.GadgetList{}, true), s.has(&networkingv1.NetworkPolicyList{}, true))
+		return errors.Join(s.has(&v1alpha1.GadgetList{}, true), s.has(&networkingv1.NetworkPolicyList{}, true),
+			s.Get(t.Context(), client.ObjectKey{Name: sharedName + "-2"}, record))
 	}
-	eventually(t, "a Gadget and a NetworkPolicy", written)
+	eventually(t, "a Gadget, a NetworkPolicy and a ScopeRevision", written)
 
 	// The reconciles that those writes bring must not be what mends the loss.
 	time.Sleep(2 * time.Second)
 	must(t, s.DeleteAllOf(t.Context(), &v1alpha1.Gadget{}))
 	must(t, s.DeleteAllOf(t.Context(), &networkingv1.NetworkPolicy{}))
-	eventually(t, "both to come back", written)
+	must(t, s.Delete(t.Context(), record))
+	eventually(t, "all to come back", written)
 }
 
 // has returns an error unless the namespace has some of a kind, or none, as wanted.

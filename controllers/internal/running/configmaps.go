@@ -26,12 +26,8 @@ func (w *Workloads) ConfigMap(ctx context.Context, key client.ObjectKey) (*corev
 	held, _ := w.configMaps.Get(key)
 	read, found := held.(configMapRead)
 	if !found {
-		read = sync.OnceValues(func() (configMap *corev1.ConfigMap, err error) {
-			stored := &corev1.ConfigMap{}
-			exists, err := store.Find(ctx, w.manager.GetAPIReader(), key, stored)
-			if exists {
-				configMap = stored
-			}
+		read = sync.OnceValues(func() (*corev1.ConfigMap, error) {
+			configMap, _, err := store.FindConfigMap(ctx, w.manager.GetAPIReader(), key)
 			return configMap, err
 		})
 		// Held before it begins, so that a change during the read evicts it.

@@ -2,7 +2,6 @@ package running
 
 import (
 	"maps"
-	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -12,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"scopegate.io/scopegate/gates/workload"
+	"scopegate.io/scopegate/internal/finished"
 )
 
 // Kind is what a Key names.
@@ -65,20 +65,13 @@ func (k Key) NewObject() client.Object {
 func WorkloadOf(object client.Object) (w workload.Workload, unfinished bool) {
 	switch typed := object.(type) {
 	case *batchv1.Job:
-		return workload.FromJob(typed), !ptr.Deref(typed.Spec.Suspend, false) && !finished(typed)
+		return workload.FromJob(typed), !ptr.Deref(typed.Spec.Suspend, false) && !finished.Job(typed)
 	case *batchv1.CronJob:
 		return workload.FromCronJob(typed), !ptr.Deref(typed.Spec.Suspend, false)
 	case *corev1.Pod:
-		phase := typed.Status.Phase
-		return workload.FromPod(typed), typed.DeletionTimestamp == nil && phase != corev1.PodSucceeded && phase != corev1.PodFailed
+		return workload.FromPod(typed), typed.DeletionTimestamp == nil && !finished.Pod(typed)
 	}
 	return w, false
-}
-
-func finished(job *batchv1.Job) bool {
-	return slices.ContainsFunc(job.Status.Conditions, func(c batchv1.JobCondition) bool {
-		return c.Status == corev1.ConditionTrue && (c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed)
-	})
 }
 
 // Changed passes the updates after which a workload needs another review.
@@ -97,7 +90,7 @@ func Trim(object any) (any, error) {
 	switch typed := object.(type) {
 	case *batchv1.Job:
 		typed.ManagedFields, typed.Annotations = nil, nil
-		if finished(typed) {
+		if finished.Job(typed) {
 			typed.Spec = batchv1.JobSpec{}
 		}
 	case *batchv1.CronJob:

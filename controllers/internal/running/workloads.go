@@ -10,7 +10,6 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/selection"
@@ -23,6 +22,7 @@ import (
 
 	"scopegate.io/scopegate/api/v1alpha1"
 	"scopegate.io/scopegate/controllers/internal/store"
+	"scopegate.io/scopegate/internal/finished"
 )
 
 // byConfigMap indexes unfinished workloads by the ConfigMaps that they name.
@@ -64,16 +64,9 @@ func podsWhereScopeLabel(operator selection.Operator) (cache.ByObject, error) {
 	}
 	return cache.ByObject{
 		Label:     labels.NewSelector().Add(*requirement),
-		Field:     UnfinishedPods(),
+		Field:     finished.WithoutPods(),
 		Transform: Trim,
 	}, nil
-}
-
-// UnfinishedPods selects the Pods that run, or will.
-func UnfinishedPods() fields.Selector {
-	return fields.AndSelectors(
-		fields.OneTermNotEqualSelector("status.phase", string(corev1.PodSucceeded)),
-		fields.OneTermNotEqualSelector("status.phase", string(corev1.PodFailed)))
 }
 
 // New needs a manager that was made with CacheOptions.

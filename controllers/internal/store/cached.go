@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"scopegate.io/scopegate/api/v1alpha1"
@@ -78,10 +77,6 @@ func (c Cached) Finding(name string) (*v1alpha1.Finding, bool, error) {
 
 // ConfigMap reads a ConfigMap from the API server, since no informer holds them.
 func (c Cached) ConfigMap(name string) (*corev1.ConfigMap, bool, error) {
-	// No ConfigMap has such a name, and the client would fail on it at every retry.
-	if len(validation.IsDNS1123Subdomain(name)) > 0 {
-		return nil, false, nil
-	}
 	return c.store.Live(c.ctx, c.namespace).ConfigMap(name)
 }
 

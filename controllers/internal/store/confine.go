@@ -27,13 +27,15 @@ func (c Cached) Gate() confine.Gate { return c.store.gate }
 
 // NetworkPolicies lists the namespace's. They must not be changed.
 func (c Cached) NetworkPolicies() ([]networkingv1.NetworkPolicy, error) {
-	var list networkingv1.NetworkPolicyList
-	err := c.store.informers.List(c.ctx, &list, client.InNamespace(c.namespace), client.UnsafeDisableDeepCopy)
-	return list.Items, err
+	return listNetworkPolicies(c.ctx, c.store.informers, c.namespace)
 }
 
 func (s *Store) readNetworkPolicies(ctx context.Context, namespace string) ([]networkingv1.NetworkPolicy, error) {
+	return listNetworkPolicies(ctx, s.apiServer, namespace)
+}
+
+func listNetworkPolicies(ctx context.Context, from client.Reader, namespace string) ([]networkingv1.NetworkPolicy, error) {
 	var list networkingv1.NetworkPolicyList
-	err := s.apiServer.List(ctx, &list, client.InNamespace(namespace))
+	err := from.List(ctx, &list, client.InNamespace(namespace), client.UnsafeDisableDeepCopy)
 	return list.Items, err
 }

@@ -77,11 +77,7 @@ func (l *Live) scopeAt(metadata *metav1.PartialObjectMetadata) (*scope.Scope, bo
 
 // ConfigMap reads a ConfigMap from the API server. None is ever cached.
 func (l *Live) ConfigMap(name string) (*corev1.ConfigMap, bool, error) {
-	var stored corev1.ConfigMap
-	if found, err := Find(l.ctx, l.store.apiServer, l.key(name), &stored); !found {
-		return nil, false, err
-	}
-	return &stored, true, nil
+	return FindConfigMap(l.ctx, l.store.apiServer, l.key(name))
 }
 
 // Pod reads a Pod from the API server.

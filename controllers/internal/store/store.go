@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -85,4 +87,17 @@ func Find(ctx context.Context, from client.Reader, key types.NamespacedName, int
 		return false, nil
 	}
 	return err == nil, err
+}
+
+// FindConfigMap takes any name that a user may have written.
+func FindConfigMap(ctx context.Context, from client.Reader, key types.NamespacedName) (*corev1.ConfigMap, bool, error) {
+	// No ConfigMap has such a name, and the client would fail on it at every retry.
+	if len(validation.IsDNS1123Subdomain(key.Name)) > 0 {
+		return nil, false, nil
+	}
+	var stored corev1.ConfigMap
+	if found, err := Find(ctx, from, key, &stored); !found {
+		return nil, false, err
+	}
+	return &stored, true, nil
 }

@@ -12,9 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-)
 
-const unfinishedPods = "status.phase!=Succeeded,status.phase!=Failed"
+	"scopegate.io/scopegate/internal/finished"
+)
 
 // holders is the Pods that hold one address.
 type holders struct {
@@ -40,8 +40,7 @@ func addressesOf(pod *corev1.Pod) []netip.Addr {
 }
 
 func live(pod *corev1.Pod) bool {
-	return !pod.Spec.HostNetwork && pod.DeletionTimestamp == nil &&
-		pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed
+	return !pod.Spec.HostNetwork && pod.DeletionTimestamp == nil && !finished.Pod(pod)
 }
 
 func lostSandbox(condition corev1.PodCondition) bool {
@@ -83,7 +82,7 @@ func (d *Directory) readHolders(ctx context.Context, address netip.Addr, last *h
 func (d *Directory) searchCluster(ctx context.Context, address netip.Addr) ([]client.ObjectKey, error) {
 	// Version 0 keeps the search in the API server's memory.
 	list, err := d.searches.Pods(metav1.NamespaceAll).List(ctx, metav1.ListOptions{
-		ResourceVersion: "0", FieldSelector: unfinishedPods + ",status.podIP=" + address.String(),
+		ResourceVersion: "0", FieldSelector: finished.WithoutPods().String() + ",status.podIP=" + address.String(),
 	})
 	if err != nil {
 		return nil, fmt.Errorf("search for Pods: %w", err)

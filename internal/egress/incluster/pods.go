@@ -11,6 +11,8 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"scopegate.io/scopegate/internal/finished"
 )
 
 const (
@@ -42,7 +44,7 @@ func (p *podWatches) start(namespace string) error {
 		return nil
 	}
 	source := toolscache.NewFilteredListWatchFromClient(p.core.RESTClient(), "pods", namespace,
-		func(options *metav1.ListOptions) { options.FieldSelector = unfinishedPods })
+		func(options *metav1.ListOptions) { options.FieldSelector = finished.WithoutPods().String() })
 	informer := toolscache.NewSharedIndexInformer(source, &corev1.Pod{}, 0, toolscache.Indexers{byAddress: addressKeys})
 	if err := informer.SetTransform(trimPod); err != nil {
 		return err

@@ -1,0 +1,96 @@
+package controllers
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"scopegate.io/scopegate/controllers/internal/running"
+	"scopegate.io/scopegate/controllers/internal/store"
+	"scopegate.io/scopegate/gates/workload"
+)
+
+// remedy is what a review calls for.
+type remedy int
+
+const (
+	leave remedy = iota
+	stop
+	// reportRefused is for a definite refusal of a CronJob, or in the warn mode.
+	reportRefused
+	// reportUnverified is for a refusal that is not definite.
+	reportUnverified
+	// awaitPolicies is for a confined workload whose NetworkPolicies are not current.
+	awaitPolicies
+)
+
+type review struct {
+	workload.Result
+
+	object client.Object
+	remedy remedy
+	// ifLost is the remedy if awaited policies do not come.
+	ifLost remedy
+}
+
+func (r *revocationReconciler) reviewCached(ctx context.Context, key running.Key) (review, error) {
+	object, found, err := r.workloads.Get(ctx, key)
+	if !found {
+		return review{}, err
+	}
+	return r.review(ctx, key, object, r.client, cachedCluster{
+		Cached: r.store.Cached(ctx, key.Namespace),
+		configMap: func(name string) (*corev1.ConfigMap, bool, error) {
+			return r.workloads.ConfigMap(ctx, client.ObjectKey{Namespace: key.Namespace, Name: name})
+		},
+	})
+}
+
+func (r *revocationReconciler) reviewLive(ctx context.Context, key running.Key) (review, error) {
+	object := key.NewObject()
+	if found, err := store.Find(ctx, r.apiServer, key.ObjectKey, object); !found {
+		return review{}, err
+	}
+	cluster := r.store.Live(ctx, key.Namespace)
+	if _, err := cluster.RefreshProfiles(); err != nil {
+		return review{}, err
+	}
+	return r.review(ctx, key, object, r.apiServer, cluster)
+}
+
+// review returns an error when a failed look-up left the answer open, so that it is tried again.
+func (r *revocationReconciler) review(ctx context.Context, key running.Key, object client.Object, namespaces client.Reader, cluster workload.Cluster) (review, error) {
+	w, unfinished := running.WorkloadOf(object)
+	if !unfinished {
+		return review{}, nil
+	}
+	mode, err := modeOf(ctx, namespaces, key.Namespace)
+	if err != nil || !mode.labelled && !w.NamesScope() {
+		return review{}, err
+	}
+	lookups := &checkedCluster{cluster: cluster}
+	now := r.clock.Now()
+	v := review{Result: workload.Review(w, lookups, now), object: object}
+	pod, isPod := object.(*corev1.Pod)
+	// Such a Pod is not reported, since its Job is.
+	ofJob := isPod && workload.JobOf(pod) != nil
+	ifRefused := reportRefused
+	if !mode.warnOnly && key.Kind != running.CronJob {
+		ifRefused = stop
+	} else if ofJob {
+		ifRefused = leave
+	}
+	awaits := !v.MustStop() && lookups.awaitsPolicies(v.Scope, now)
+	switch {
+	case v.MustStop() && (ifRefused == stop || lookups.failure == nil):
+		v.remedy = ifRefused
+	case lookups.failure != nil:
+		return review{}, lookups.failure
+	case awaits:
+		v.remedy, v.ifLost = awaitPolicies, ifRefused
+	case !v.Admitted() && !ofJob:
+		v.remedy = reportUnverified
+	}
+	return v, nil
+}
