@@ -286,7 +286,8 @@ spec:
                           when:
                             description: |-
                               When is an RE2 expression. If set, the role and action apply only to a value that it
-                              occurs in, or that cannot be known.
+                              occurs in, or that cannot be known. A value that cannot be known never makes a run Passive,
+                              or gives the roles NoScan, NoStdin, NoRedirects and NoSideTraffic.
                             maxLength: 1024
                             type: string
                         required:
