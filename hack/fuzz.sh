@@ -23,7 +23,8 @@ trap 'exit 130' INT TERM
 failed=
 for target in $targets; do
 	echo "== $target, for $FUZZTIME"
-	go test -run '^$' -fuzz "^${target#*:}\$" -fuzztime "$FUZZTIME" "$@" "${target%:*}" || failed="$failed $target"
+	# Go would spend up to a minute on shrinking each new input, and try next to none.
+	go test -run '^$' -fuzz "^${target#*:}\$" -fuzztime "$FUZZTIME" -fuzzminimizetime 200x "$@" "${target%:*}" || failed="$failed $target"
 done
 if [ -n "$failed" ]; then
 	echo "These failed. An input that fails is kept in its package's testdata/fuzz, where go test runs it:" >&2
