@@ -31,7 +31,12 @@ const (
 )
 
 // BenchmarkAdmission compares dry-run Jobs through our webhook with the same through one that admits everything.
-func BenchmarkAdmission(b *testing.B) {
+func BenchmarkAdmission(b *testing.B) { compareAdmission(b, client.DryRunAll) }
+
+// BenchmarkAdmissionOfStoredJobs moves etcd's revision with each Job, so a list has to wait for the watch cache.
+func BenchmarkAdmissionOfStoredJobs(b *testing.B) { compareAdmission(b) }
+
+func compareAdmission(b *testing.B, options ...client.CreateOption) {
 	c := startCluster(b)
 	c.startController(b)
 	c.startAdmitAll(b)
@@ -51,8 +56,8 @@ func BenchmarkAdmission(b *testing.B) {
 						b.Fatalf("a Job outside the Scope got %v, want a refusal", err)
 					}
 					compare(b, "jobs/s", jobsPerCall, []contender{
-						c.submitting(b, "scopegate", nmapJob(namespace, host, choice.labels)),
-						c.submitting(b, "admit-all", nmapJob(admitAllNamespace, host, choice.labels)),
+						c.submitting(b, "scopegate", nmapJob(namespace, host, choice.labels), options),
+						c.submitting(b, "admit-all", nmapJob(admitAllNamespace, host, choice.labels), options),
 					})
 				})
 			}
@@ -60,12 +65,12 @@ func BenchmarkAdmission(b *testing.B) {
 	}
 }
 
-func (c *cluster) submitting(b *testing.B, name string, job *batchv1.Job) contender {
+func (c *cluster) submitting(b *testing.B, name string, job *batchv1.Job, options []client.CreateOption) contender {
 	clients := contender{name: name}
 	for range admissionClients {
 		clients.workers = append(clients.workers, func() (err error) {
 			for sent := 0; sent < jobsPerCall && err == nil; sent++ {
-				err = c.dryRun(b, job)
+				err = c.client.Create(b.Context(), job.DeepCopy(), options...)
 			}
 			return err
 		})

@@ -48,7 +48,7 @@ func New(ctx context.Context, informers cache.Cache, apiServer client.Reader, ga
 		scopes:    newCompiled(scope.Compile),
 		policies:  newCompiled(exclusion.Compile),
 	}
-	s.scopeVersion = newSharedRead(s.readScopeVersion)
+	s.scopeVersion = newSharedRead(quickerOf(s.getScopeVersion, s.listScopeVersion))
 	s.scopeVersions = newSharedRead(s.readScopeVersions)
 	s.wholeScope = newSharedRead(s.readWholeScope)
 	s.networkPolicies = newSharedRead(s.readNetworkPolicies)
