@@ -92,9 +92,10 @@ func (p controllerProcess) kill(b *testing.B) {
 	}
 }
 
-// The lines of /proc/PID/status for resident memory: now, and at its highest.
+// The lines of /proc/PID/status for resident memory: now, without the binary's pages, and at its highest.
 const (
 	residentNow  = "VmRSS:"
+	residentOwn  = "RssAnon:"
 	residentPeak = "VmHWM:"
 )
 

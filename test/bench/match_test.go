@@ -133,7 +133,7 @@ func BenchmarkMatchLines(b *testing.B) {
 	}
 }
 
-var scopegateBinary = filepath.Join("..", "..", "bin", "scopegate")
+var scopegateBinary = programPath("scopegate")
 
 // runToFile runs a command from one file into another. Status 1, for a refusal, is no failure.
 // watch, if there is one, is called once the command has started.

@@ -4,10 +4,12 @@ package bench
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -18,11 +20,13 @@ import (
 // that are not judged, and ConfigMaps that nothing names, in the one place where those are watched.
 func BenchmarkIdleMemory(b *testing.B) {
 	c := startCluster(b)
+	dropFromPageCache(b, programPath("scopegate"))
 	controller := c.startController(b)
 	enforcing, other := c.newNamespace(b, map[string]string{v1alpha1.LabelMode: v1alpha1.ModeEnforce}), c.newNamespace(b, nil)
 	must(b, c.client.Create(b.Context(), zonedScope(enforcing)))
 	time.Sleep(restTime)
 	idle := controller.mebibytes(b, residentNow)
+	b.ReportMetric(controller.mebibytes(b, residentOwn), "idle-own-MiB")
 
 	inParallel(b, *objectCount, func(i int) error {
 		name := fmt.Sprint("unrelated-", i)
@@ -38,4 +42,15 @@ func BenchmarkIdleMemory(b *testing.B) {
 	b.ReportMetric(idle, "idle-MiB")
 	b.ReportMetric(controller.mebibytes(b, residentNow)-idle, "added-MiB")
 	b.ReportMetric(0, "ns/op")
+}
+
+// dropFromPageCache has a program read from disk. As the linker leaves it, Linux may cache it in
+// large pieces, and then counts as resident what was never touched.
+func dropFromPageCache(b *testing.B, path string) {
+	b.Helper()
+	file, err := os.Open(path)
+	must(b, err)
+	defer file.Close()
+	must(b, file.Sync())
+	must(b, unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED))
 }

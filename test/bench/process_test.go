@@ -11,6 +11,8 @@ import (
 
 const startTimeout = 30 * time.Second
 
+func programPath(name string) string { return filepath.Join("..", "..", "bin", name) }
+
 // startProgram runs a program of bin/ until the benchmark ends, and waits until it listens on address.
 // What it prints goes to a file.
 func startProgram(b *testing.B, address, name string, args ...string) (pid int) {
@@ -20,7 +22,7 @@ func startProgram(b *testing.B, address, name string, args ...string) (pid int) 
 		b.Fatal(err)
 	}
 	defer output.Close()
-	cmd := exec.CommandContext(b.Context(), filepath.Join("..", "..", "bin", name), args...)
+	cmd := exec.CommandContext(b.Context(), programPath(name), args...)
 	// An inherited HTTP_PROXY would send the traffic off this machine.
 	cmd.Env = []string{}
 	cmd.Stdout, cmd.Stderr = output, output
