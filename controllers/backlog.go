@@ -36,15 +36,20 @@ func (b *backlog) add(version *v1alpha1.Scope) {
 	b.versions[key] = append(versions, version)
 }
 
-// take returns a Scope's versions. The newest stays too, for retries and for pruning.
-func (b *backlog) take(key types.NamespacedName) []*v1alpha1.Scope {
+func (b *backlog) pending(key types.NamespacedName) []*v1alpha1.Scope {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	versions := b.versions[key]
-	if len(versions) > 0 {
-		b.versions[key] = []*v1alpha1.Scope{versions[len(versions)-1]}
+	return slices.Clone(b.versions[key])
+}
+
+// done drops a version. The newest stays, for pruning and to replace a record that was deleted.
+func (b *backlog) done(version *v1alpha1.Scope) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	key := client.ObjectKeyFromObject(version)
+	if versions := b.versions[key]; len(versions) > 1 && versions[0].UID == version.UID && versions[0].Generation == version.Generation {
+		b.versions[key] = slices.Delete(versions, 0, 1)
 	}
-	return versions
 }
 
 func (b *backlog) forget(key types.NamespacedName) {

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/workqueue"
@@ -89,7 +91,7 @@ func (r *revisionReconciler) release(ctx context.Context, old *v1alpha1.Finding,
 }
 
 func (r *revisionReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	versions := r.backlog.take(request.NamespacedName)
+	versions := r.backlog.pending(request.NamespacedName)
 	if len(versions) == 0 {
 		return ctrl.Result{}, nil
 	}
@@ -157,16 +159,24 @@ func (r *revisionReconciler) record(ctx context.Context, versions []*v1alpha1.Sc
 			number++
 		}
 		digest := r.store.Scope(version).Revision()
-		if digest == "" || (previous != nil && previous.Spec.Revision == digest) {
-			continue
+		if digest != "" && (previous == nil || previous.Spec.Revision != digest) {
+			previous = newRevision(previous, version, number)
+			if err := r.client.Create(ctx, previous); err != nil {
+				if neverFits(err) {
+					r.backlog.done(version) // or it would hold back every later one
+				}
+				return fmt.Errorf("create ScopeRevision %s: %w", previous.Name, err)
+			}
+			number++
 		}
-		previous = newRevision(previous, version, number)
-		if err := r.client.Create(ctx, previous); err != nil {
-			return fmt.Errorf("create ScopeRevision %s: %w", previous.Name, err)
-		}
-		number++
+		r.backlog.done(version)
 	}
 	return nil
+}
+
+// neverFits is true if the object itself was refused. etcd's limit on size comes with no reason of its own.
+func neverFits(err error) bool {
+	return apierrors.IsInvalid(err) || apierrors.IsRequestEntityTooLargeError(err) || strings.Contains(err.Error(), "request is too large")
 }
 
 func revisionKey(owner *v1alpha1.Scope, number int64) client.ObjectKey {

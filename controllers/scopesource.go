@@ -190,6 +190,7 @@ func (r *sourceReconciler) findOwned(ctx context.Context, source *v1alpha1.Scope
 
 func (r *sourceReconciler) save(ctx context.Context, object client.Object) error {
 	if object.GetUID() == "" {
+		r.pollers.queue.AddAfter(ctrl.Request{NamespacedName: client.ObjectKeyFromObject(object)}, recheckCreated)
 		return r.client.Create(ctx, object)
 	}
 	return r.client.Update(ctx, object)

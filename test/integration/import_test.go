@@ -90,7 +90,7 @@ func TestImportEveryReportOfTheCorpus(t *testing.T) {
 			data, err := input.ReadWithBinary(file, nil)
 			must(t, err)
 			report := importReport(t, data)
-			read := len(report.Findings) + report.Merged + report.Passed
+			read := len(report.Findings) + report.Merged + report.Passed + report.Suppressed
 			t.Logf("%d read, %d imported", read, len(report.Findings))
 			if want := recordsIn(filepath.Base(filepath.Dir(file)), data); read != want {
 				t.Errorf("%d records are accounted for, of %d", read, want)

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -162,6 +163,37 @@ func TestUnwritableRevisionDelaysNothing(t *testing.T) {
 	}
 	mend()
 	s.wantRevisions("acme-1 acme-2 acme-3")
+}
+
+func TestRefusedRevisionHoldsNoLaterOneBack(t *testing.T) {
+	s := newSpace(t, unlabelled)
+	named := metav1.ObjectMeta{Name: s.name}
+	must(t, admin.Create(t.Context(), &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: named, Spec: admissionv1.ValidatingAdmissionPolicySpec{
+		MatchConstraints: &admissionv1.MatchResources{
+			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: s.name}},
+			ResourceRules: []admissionv1.NamedRuleWithOperations{{RuleWithOperations: admissionv1.RuleWithOperations{
+				Operations: []admissionv1.OperationType{admissionv1.Create},
+				Rule:       admissionv1.Rule{APIGroups: []string{v1alpha1.GroupVersion.Group}, APIVersions: []string{"*"}, Resources: []string{"scoperevisions"}},
+			}}},
+		},
+		Validations: []admissionv1.Validation{{Expression: "has(object.spec.outOfScope)", Message: "needs a deny"}},
+	}}))
+	must(t, admin.Create(t.Context(), &admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: named, Spec: admissionv1.ValidatingAdmissionPolicyBindingSpec{
+		PolicyName: s.name, ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny},
+	}}))
+	eventually(t, "whether the policy is in force", true, func() bool {
+		probe := &v1alpha1.ScopeRevision{ObjectMeta: named, Spec: v1alpha1.ScopeRevisionSpec{
+			ScopeRef: v1alpha1.LocalReference{Name: "acme"}, Number: 1, Revision: "0123456789abcdef",
+		}}
+		err := s.Create(t.Context(), probe, client.DryRunAll)
+		return err != nil && strings.Contains(err.Error(), "needs a deny")
+	})
+
+	acme := newScope("acme", "*.example.com")
+	s.create(acme)
+	s.wantCondition(v1alpha1.ConditionReady, "True/Valid")
+	s.patch(acme, denying("a.example.com"))
+	s.wantRevisions("acme-1")
 }
 
 func TestFifteenThousandRulesFit(t *testing.T) {
