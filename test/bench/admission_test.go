@@ -107,7 +107,7 @@ func (c *cluster) startAdmitAll(b *testing.B) {
 	b.Helper()
 	trusted, err := os.ReadFile(filepath.Join(c.plane.WebhookCertDir, "tls.crt"))
 	must(b, err)
-	address := freeAddress(b)
+	address := freeAddresses(b, 1)[0]
 	_, port, err := net.SplitHostPort(address)
 	must(b, err)
 	probe := nmapJob(admitAllNamespace, "unlisted.example.com", nil)

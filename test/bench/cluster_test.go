@@ -45,7 +45,8 @@ func startCluster(b *testing.B) *cluster {
 // startController returns once the controller is ready. It runs until b ends; then another may start.
 func (c *cluster) startController(b *testing.B) controllerProcess {
 	b.Helper()
-	probes, metrics := freeAddress(b), freeAddress(b)
+	addresses := freeAddresses(b, 2)
+	probes, metrics := addresses[0], addresses[1]
 	pid := startProgram(b, probes, "scopegate",
 		"controller", "--kubeconfig", writeFile(b, "kubeconfig", string(c.plane.Kubeconfig)),
 		"--webhook-host", c.plane.WebhookHost, "--webhook-port", strconv.Itoa(c.plane.WebhookPort),

@@ -110,7 +110,7 @@ func startScopegate(b *testing.B, hosts []string) (address string) {
 		}
 		fmt.Fprintf(&scope, "    - %s: %q\n", field, host)
 	}
-	address = freeAddress(b)
+	address = freeAddresses(b, 1)[0]
 	startProgram(b, address, "scopegate", "egress", "-f", writeFile(b, "scope.yaml", scope.String()), "--listen", address)
 	return address
 }
@@ -130,7 +130,7 @@ statsd_address: ""
 transport_max_idle_conns: %[2]d
 transport_max_idle_conns_per_host: %[2]d
 `, writeFile(b, "acl.yaml", acl.String()), 4*egressClients)
-	address = freeAddress(b)
+	address = freeAddresses(b, 1)[0]
 	host, port, _ := net.SplitHostPort(address)
 	startProgram(b, address, "smokescreen", "--config-file", writeFile(b, "config.yaml", config), "--listen-ip", host, "--listen-port", port)
 	return address

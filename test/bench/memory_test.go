@@ -20,7 +20,7 @@ import (
 // that are not judged, and ConfigMaps that nothing names, in the one place where those are watched.
 func BenchmarkIdleMemory(b *testing.B) {
 	c := startCluster(b)
-	dropFromPageCache(b, programPath("scopegate"))
+	dropFromPageCache(b, scopegateBinary)
 	controller := c.startController(b)
 	enforcing, other := c.newNamespace(b, map[string]string{v1alpha1.LabelMode: v1alpha1.ModeEnforce}), c.newNamespace(b, nil)
 	must(b, c.client.Create(b.Context(), zonedScope(enforcing)))

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"scopegate.io/scopegate/internal/controlplane"
 )
 
 const startTimeout = 30 * time.Second
@@ -65,11 +67,11 @@ func listen(b *testing.B, host string) net.Listener {
 	return listener
 }
 
-func freeAddress(b *testing.B) string {
+func freeAddresses(b *testing.B, count int) []string {
 	b.Helper()
-	listener := listen(b, "127.0.0.1")
-	defer listener.Close()
-	return listener.Addr().String()
+	addresses, err := controlplane.FreeAddresses(count)
+	must(b, err)
+	return addresses
 }
 
 func writeFile(b *testing.B, name, content string) string {
